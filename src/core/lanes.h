@@ -1,0 +1,147 @@
+// The vocabulary of a lane source: one vector of `real` at the instruction set's native width.
+// The build defines SU_LANE_ISA and SU_LANE_BITS. Every operation here rounds alike on every
+// instruction set, and the compiler may fuse nothing, so all of them give the same bits.
+#pragma once
+
+#include <math.h>
+#include <stdint.h>
+
+#include "core/isa.h"
+
+#define SU_PASTE_VARIANT(name, isa, bits) name##_##isa##_f##bits
+#define SU_EXPAND_VARIANT(name, isa, bits) SU_PASTE_VARIANT(name, isa, bits)
+#define SU_VARIANT(name) SU_EXPAND_VARIANT(name, SU_LANE_ISA, SU_LANE_BITS)
+
+#define SU_INLINE static inline __attribute__((always_inline))
+
+#if SU_LANE_BITS == 32
+typedef float real;
+typedef uint32_t real_bits;
+#define BY_PRECISION(float32, float64) float32
+#else
+typedef double real;
+typedef uint64_t real_bits;
+#define BY_PRECISION(float32, float64) float64
+#endif
+
+#if defined(__AVX512F__)
+#define VECTOR_BYTES 64
+#define X86(operation) BY_PRECISION(_mm512_##operation##_ps, _mm512_##operation##_pd)
+#elif defined(__AVX2__)
+#define VECTOR_BYTES 32
+#define X86(operation) BY_PRECISION(_mm256_##operation##_ps, _mm256_##operation##_pd)
+#elif defined(__SSE2__)
+#define VECTOR_BYTES 16
+#define X86(operation) BY_PRECISION(_mm_##operation##_ps, _mm_##operation##_pd)
+#else
+#define VECTOR_BYTES 16
+#endif
+
+#if defined(__AVX2__)
+#include <immintrin.h>
+#elif defined(__SSE2__)
+#include <emmintrin.h>
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#endif
+
+enum { WIDTH = VECTOR_BYTES / sizeof(real), ROW_VECTORS = SU_LANES / WIDTH };
+
+typedef real lanes __attribute__((vector_size(VECTOR_BYTES)));
+typedef real_bits lane_bits __attribute__((vector_size(VECTOR_BYTES)));
+typedef __typeof__((lanes){0} < (lanes){0}) lane_mask; // all ones where a comparison holds
+typedef real unaligned_lanes __attribute__((vector_size(VECTOR_BYTES), aligned(sizeof(real))));
+
+// One value for each of a block's SU_LANES lanes.
+typedef lanes lane_row[ROW_VECTORS];
+
+SU_INLINE lanes load(const real *from) {
+    return *(const unaligned_lanes *)from;
+}
+
+SU_INLINE void store(real *to, lanes x) {
+    *(unaligned_lanes *)to = x;
+}
+
+SU_INLINE lanes splat(real x) {
+    return x - (lanes){0};
+}
+
+// The vectors that hold the first `count` lanes.
+SU_INLINE int vectors_for(int count) {
+    return (count + WIDTH - 1) / WIDTH;
+}
+
+SU_INLINE lanes choose(lane_mask mask, lanes yes, lanes no) {
+    return (lanes)((mask & (lane_mask)yes) | (~mask & (lane_mask)no));
+}
+
+// Bit i is set where lane i of the mask is.
+SU_INLINE uint64_t mask_bits(lane_mask mask) {
+#if defined(__AVX512F__)
+    return BY_PRECISION(_mm512_movepi32_mask, _mm512_movepi64_mask)((__m512i)mask);
+#elif defined(X86)
+    return (uint64_t)X86(movemask)((lanes)mask);
+#else
+    uint64_t bits = 0;
+    for (int i = 0; i < WIDTH; i++)
+        bits |= (uint64_t)(mask[i] & 1) << i;
+    return bits;
+#endif
+}
+
+// a·b + c, rounded once.
+SU_INLINE lanes mul_add(lanes a, lanes b, lanes c) {
+#if defined(__AVX2__)
+    return X86(fmadd)(a, b, c);
+#elif defined(__aarch64__)
+    return BY_PRECISION(vfmaq_f32, vfmaq_f64)(c, a, b);
+#else
+    for (int i = 0; i < WIDTH; i++)
+        c[i] = BY_PRECISION(fmaf, fma)(a[i], b[i], c[i]);
+    return c;
+#endif
+}
+
+// Both give `b` if either is NaN.
+SU_INLINE lanes lanes_min(lanes a, lanes b) {
+#ifdef X86
+    return X86(min)(a, b);
+#else
+    return choose(a < b, a, b);
+#endif
+}
+
+SU_INLINE lanes lanes_max(lanes a, lanes b) {
+#ifdef X86
+    return X86(max)(a, b);
+#else
+    return choose(a > b, a, b);
+#endif
+}
+
+// NaN passes through.
+SU_INLINE lanes lanes_clamp(lanes x, real low, real high) {
+    return lanes_min(splat(high), lanes_max(splat(low), x));
+}
+
+SU_INLINE lanes lanes_abs(lanes x) {
+    return (lanes)((lane_bits)x << 1 >> 1);
+}
+
+SU_INLINE lanes lanes_sqrt(lanes x) {
+#ifdef X86
+    return X86(sqrt)(x);
+#else
+    for (int i = 0; i < WIDTH; i++)
+        x[i] = BY_PRECISION(sqrtf, sqrt)(x[i]);
+    return x;
+#endif
+}
+
+// Observations are float32 in either precision, as in Gymnasium.
+SU_INLINE lanes round_to_float32(lanes x) {
+    typedef float narrow __attribute__((vector_size(WIDTH * sizeof(float))));
+    narrow rounded = __builtin_convertvector(x, narrow);
+    return __builtin_convertvector(rounded, lanes);
+}

@@ -1,0 +1,12 @@
+sources += files(
+  'arena.c',
+  'error.c',
+  'file.c',
+  'isa.c',
+  'pool.c',
+  'random.c',
+  'settings.c',
+  'suggest.c',
+  'text.c',
+)
+float32_lane_sources += files('random_lanes.c')
