@@ -1,0 +1,15 @@
+// The one door to OpenBLAS: its threads stay off, and its callers stay within what it can serve.
+#pragma once
+
+#include <stdbool.h>
+
+// Every call of an OpenBLAS routine goes between these two.
+void su_blas_enter(void);
+void su_blas_leave(void);
+
+// The kernels that OpenBLAS chose, such as "Zen". Its results repeat on one core type only.
+const char *su_blas_core(void);
+
+// Ends OpenBLAS's idle threads, which otherwise spin after it loads. For a program that owns its
+// process.
+void su_blas_stop_threads(void);

@@ -1,0 +1,7 @@
+sources += files(
+  'blas.c',
+  'policy.c',
+  'population.c',
+  'shape.c',
+)
+lane_sources += files('population_lanes.c')

@@ -1,0 +1,185 @@
+#include "core/lane_math.h"
+#include "core/numeric.h"
+#include "nn/population.h"
+
+// Vectors that go through the network together. Their sums are independent, which hides latency.
+enum { GROUP = 4 };
+
+// What one group works on. Activations are [unit][vectors].
+typedef struct {
+    const su_policy *policy;
+    const lanes *own; // [vectors][size], or NULL if all lanes have the policy's parameters
+    size_t size;
+    int vectors;
+} group;
+
+SU_INLINE lanes parameter(group g, int v, size_t index) {
+    return g.own ? g.own[(size_t)v * g.size + index] : splat(g.policy->parameters[index]);
+}
+
+// `units` neighbouring outputs of a layer, from `first` on.
+SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer layer, int first,
+                     int units) {
+    lanes sum[2][GROUP];
+    for (int u = 0; u < units; u++)
+        for (int v = 0; v < g.vectors; v++)
+            sum[u][v] = parameter(g, v, layer.biases + (size_t)(first + u));
+    const size_t row = layer.weights + (size_t)first * (size_t)layer.inputs;
+    for (size_t i = 0; i < (size_t)layer.inputs; i++, in += g.vectors)
+        for (int u = 0; u < units; u++)
+            for (int v = 0; v < g.vectors; v++)
+                sum[u][v] = mul_add(parameter(g, v, row + (size_t)u * (size_t)layer.inputs + i),
+                                    in[v], sum[u][v]);
+    for (int u = 0; u < units; u++)
+        for (int v = 0; v < g.vectors; v++)
+            out[(first + u) * g.vectors + v] = sum[u][v];
+}
+
+SU_INLINE void activate(lanes *x, su_activation activation, int count) {
+    if (activation == SU_TANH)
+        for (int i = 0; i < count; i++)
+            x[i] = lanes_tanh(x[i]);
+    else
+        for (int i = 0; i < count; i++)
+            x[i] = lanes_max(splat(0), x[i]);
+}
+
+// The first of equal outputs wins.
+SU_INLINE lanes pick_control(const su_policy *policy, const lanes *output, int stride,
+                             int dimension) {
+    lanes best = output[0], control = splat(policy->controls[dimension]);
+    for (int i = 1; i < su_shape_outputs(&policy->shape); i++) {
+        output += stride;
+        lanes candidate = splat(policy->controls[i * policy->control_size + dimension]);
+        control = choose(*output > best, candidate, control);
+        best = lanes_max(*output, best);
+    }
+    return control;
+}
+
+SU_INLINE lanes apply_head(const su_policy *policy, const lanes *output, int stride,
+                           int dimension) {
+    if (policy->head == SU_HEAD_ARGMAX)
+        return pick_control(policy, output, stride, dimension);
+    lanes x = output[(ptrdiff_t)dimension * stride];
+    lanes unit = policy->head == SU_HEAD_TANH ? lanes_tanh(x) : lanes_clamp(x, -1, 1);
+    const real low = policy->control_low[dimension], high = policy->control_high[dimension];
+    return (high + low) / 2 + unit * ((high - low) / 2);
+}
+
+SU_INLINE lanes scale_input(const su_policy *policy, lanes observation, int index) {
+    return (observation - (real)policy->obs_shift[index]) * (real)policy->obs_scale[index];
+}
+
+// Returns whichever of the two buffers holds the outputs.
+SU_INLINE const lanes *forward(lanes *in, lanes *out, group g) {
+    const su_shape *shape = &g.policy->shape;
+    su_layer layer = {0};
+    for (int depth = 1; depth <= shape->depth; depth++) {
+        layer.weights = layer.biases + (size_t)layer.outputs;
+        layer.inputs = shape->width[depth - 1];
+        layer.outputs = shape->width[depth];
+        layer.biases = layer.weights + (size_t)layer.inputs * (size_t)layer.outputs;
+        int unit = 0;
+        for (; unit + 2 <= layer.outputs; unit += 2)
+            weigh(out, in, g, layer, unit, 2);
+        if (unit < layer.outputs)
+            weigh(out, in, g, layer, unit, 1);
+        if (depth < shape->depth)
+            activate(out, shape->activation, layer.outputs * g.vectors);
+        lanes *filled = out;
+        out = in;
+        in = filled;
+    }
+    return in;
+}
+
+SU_INLINE void act_group(su_population *population, lane_row *control, const lane_row *observation,
+                         int first, int vectors) {
+    const su_policy *policy = population->policy;
+    lanes *in = population->activations[0], *out = population->activations[1];
+    for (int i = 0; i < policy->shape.width[0]; i++)
+        for (int v = 0; v < vectors; v++)
+            in[i * vectors + v] = scale_input(policy, observation[i][first + v], i);
+
+    // Two calls, so that each is compiled for its own kind of parameters.
+    const lanes *own = population->parameters;
+    const size_t size = population->size;
+    const lanes *output = own ? forward(in, out, (group){policy, own + first * size, size, vectors})
+                              : forward(in, out, (group){policy, NULL, size, vectors});
+    for (int i = 0; i < policy->control_size; i++)
+        for (int v = 0; v < vectors; v++)
+            control[i][first + v] = apply_head(policy, output + v, vectors, i);
+}
+
+static void act(su_population *population, void *control, const void *observation, int count) {
+    const int vectors = vectors_for(count);
+    int first = 0;
+    for (; first + GROUP <= vectors; first += GROUP)
+        act_group(population, control, observation, first, GROUP);
+    for (; first < vectors; first++)
+        act_group(population, control, observation, first, 1);
+}
+
+// With one observation the lanes hold neighbouring units. Each sum has the order of `weigh`.
+static void act_once(const su_policy *policy, double *control, const float *observation) {
+    enum { TOGETHER = GROUP * WIDTH };
+    real buffers[2][SU_MAX_WIDTH + TOGETHER], *in = buffers[0], *out = buffers[1];
+    const su_shape *shape = &policy->shape;
+    for (int i = 0; i < shape->width[0]; i++)
+        in[i] = scale_input(policy, splat(observation[i]), i)[0];
+    for (int depth = 0; depth < shape->depth; depth++) {
+        const su_layer layer = su_shape_layer(shape, depth);
+        for (int first = 0; first < layer.outputs; first += WIDTH) {
+            const float *row[WIDTH];
+            lanes sum;
+            for (int u = 0; u < WIDTH; u++) {
+                size_t unit = (size_t)SU_MIN(first + u, layer.outputs - 1);
+                row[u] = policy->parameters + layer.weights + unit * (size_t)layer.inputs;
+                sum[u] = policy->parameters[layer.biases + unit];
+            }
+            for (int i = 0; i < layer.inputs; i++) {
+                lanes weight;
+                for (int u = 0; u < WIDTH; u++)
+                    weight[u] = row[u][i];
+                sum = mul_add(weight, splat(in[i]), sum);
+            }
+            if (depth + 1 < shape->depth)
+                activate(&sum, shape->activation, 1);
+            store(out + first, sum);
+        }
+        real *filled = out;
+        out = in;
+        in = filled;
+    }
+    int best = 0;
+    for (int i = 1; policy->head == SU_HEAD_ARGMAX && i < su_shape_outputs(shape); i++)
+        best = in[i] > in[best] ? i : best;
+    for (int i = 0; i < policy->control_size; i++)
+        control[i] = policy->head == SU_HEAD_ARGMAX
+                         ? policy->controls[best * policy->control_size + i]
+                         : apply_head(policy, &(lanes){in[i]}, 0, i)[0];
+}
+
+// A lane's parameters lie WIDTH apart.
+static real *lane_parameters(const su_population *population, int lane) {
+    size_t vector = (size_t)lane / WIDTH;
+    return (real *)population->parameters + vector * population->size * WIDTH + lane % WIDTH;
+}
+
+static void load_lane(su_population *population, int lane, const float *parameters) {
+    real *to = lane_parameters(population, lane);
+    for (size_t i = 0; i < population->size; i++)
+        to[i * WIDTH] = parameters[i];
+}
+
+static void move_lane(su_population *population, int to, int from) {
+    real *target = lane_parameters(population, to);
+    const real *source = lane_parameters(population, from);
+    for (size_t i = 0; i < population->size; i++)
+        target[i * WIDTH] = source[i * WIDTH];
+}
+
+const struct su_population_kernels SU_VARIANT(su_population_kernels) = {
+    load_lane, move_lane, act, act_once, WIDTH,
+};
