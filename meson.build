@@ -1,0 +1,40 @@
+project(
+  'swingup',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=2'],
+)
+
+cc = meson.get_compiler('c')
+
+# Without contraction a sum rounds the same on every instruction set. Nothing here reads errno
+# after a maths function, and leaving it alone lets sqrt run in lanes.
+add_project_arguments(
+  '-D_GNU_SOURCE',
+  '-DSU_VERSION="@0@"'.format(meson.project_version()),
+  '-ffp-contract=off',
+  '-fno-math-errno',
+  '-Wshadow',
+  '-Wstrict-prototypes',
+  '-Wmissing-prototypes',
+  '-Wvla',
+  '-Wformat=2',
+  '-Wno-format-nonliteral',
+  cc.get_supported_arguments('-Wno-format-truncation'), # messages and labels are cut on purpose
+  language: 'c',
+)
+
+public_includes = include_directories('include')
+includes = [public_includes, include_directories('src')]
+dependencies = [
+  dependency('openblas'),
+  dependency('yaml-0.1'),
+  dependency('jansson'),
+  dependency('threads'),
+  cc.find_library('m'),
+]
+
+subdir('src')
+subdir('tests')

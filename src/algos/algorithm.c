@@ -1,0 +1,53 @@
+#include "algos/algorithm.h"
+
+#include "algos/evolution.h"
+#include "core/suggest.h"
+
+// One line an algorithm.
+#define ALGORITHMS(X) X(su_es)
+
+#define DECLARE(algorithm) extern const su_algorithm algorithm;
+#define LIST(algorithm) &(algorithm),
+
+ALGORITHMS(DECLARE)
+
+const su_algorithm *const *su_algorithms(void) {
+    static const su_algorithm *const algorithms[] = {ALGORITHMS(LIST) NULL};
+    return algorithms;
+}
+
+const su_algorithm *su_algorithm_find(const char *name, su_error *error) {
+    const su_algorithm *const *algorithms = su_algorithms();
+    for (int i = 0; algorithms[i]; i++)
+        if (su_same_name(name, algorithms[i]->name))
+            return algorithms[i];
+    su_suggestion suggestion = {.typed = name};
+    for (int i = 0; algorithms[i]; i++)
+        su_suggestion_offer(&suggestion, algorithms[i]->name);
+    su_fail(error, SU_INVALID, "unknown algorithm '%.64s'%s", name,
+            su_suggestion_hint(&suggestion).text);
+    return NULL;
+}
+
+bool su_check_floats(const char *setting, double floats, su_error *error) {
+    const double gibibytes = floats * sizeof(float) / (1 << 30), limit = 4;
+    return gibibytes <= limit ||
+           su_fail(error, SU_INVALID, "%s: a run would need a buffer of %.1f GiB; the limit is %g",
+                   setting, gibibytes, limit);
+}
+
+bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
+                        su_error *error) {
+    const su_network_settings *network = settings;
+    const su_shape shape = su_shape_make(task->type->observation_size, &network->hidden,
+                                         task->type->control_size, network->activation);
+    if (!su_shape_check(&shape, error))
+        return su_fail_within(error, "hidden");
+    const size_t genes = su_shape_parameters(&shape);
+    if (algorithm->check && !algorithm->check(settings, task, genes, error))
+        return false;
+    if (!algorithm->optimizer)
+        return true;
+    const double population = algorithm->optimizer->population(settings, genes);
+    return su_check_floats("hidden", population * (double)genes, error);
+}

@@ -1,0 +1,67 @@
+#include "algos/task_policy.h"
+
+#include <math.h>
+
+su_shape su_task_shape(const su_task *task, const su_network_settings *network, int outputs) {
+    return su_shape_make(task->type->observation_size, &network->hidden, outputs,
+                         network->activation);
+}
+
+su_policy *su_continuous_policy(su_arena *arena, const su_task *task,
+                                const su_network_settings *network, su_head head) {
+    const su_task_type *type = task->type;
+    const su_shape shape = su_task_shape(task, network, type->control_size);
+    su_policy *policy = su_policy_create_in(arena, &shape, head, type->control_size);
+    for (int i = 0; policy && i < type->control_size; i++) {
+        policy->control_low[i] = type->control_low[i];
+        policy->control_high[i] = type->control_high[i];
+    }
+    return policy;
+}
+
+static int levels_on(const su_task *task, int control_levels) {
+    return task->type->control_levels ? task->type->control_levels : control_levels;
+}
+
+static double count_actions(const su_task *task, int control_levels) {
+    return pow(levels_on(task, control_levels), task->type->control_size);
+}
+
+bool su_check_discrete_policy(const su_task *task, const su_network_settings *network,
+                              int control_levels, su_error *error) {
+    const double actions = count_actions(task, control_levels);
+    if (actions > SU_MAX_WIDTH)
+        return su_fail(error, SU_INVALID,
+                       "control_levels: %d levels in %d dimensions make %.6g actions; the limit "
+                       "is %d",
+                       levels_on(task, control_levels), task->type->control_size, actions,
+                       SU_MAX_WIDTH);
+    const su_shape shape = su_task_shape(task, network, (int)actions);
+    return su_shape_check(&shape, error) || su_fail_within(error, "hidden");
+}
+
+su_policy *su_discrete_policy(su_arena *arena, const su_task *task,
+                              const su_network_settings *network, int control_levels) {
+    const su_task_type *type = task->type;
+    const int levels = levels_on(task, control_levels);
+    const int actions = (int)count_actions(task, control_levels);
+    const su_shape shape = su_task_shape(task, network, actions);
+    su_policy *policy = su_policy_create_in(arena, &shape, SU_HEAD_ARGMAX, type->control_size);
+    // An action's digits, in base `levels`, are its level in each dimension.
+    for (int action = 0; policy && action < actions; action++)
+        for (int i = 0, digits = action; i < type->control_size; i++, digits /= levels) {
+            const double low = type->control_low[i], high = type->control_high[i];
+            policy->controls[action * type->control_size + i] =
+                (float)(low + (high - low) * (digits % levels) / (levels - 1));
+        }
+    return policy;
+}
+
+void su_scale_inputs(su_policy *policy, const su_task *task, double gain) {
+    const su_task_type *type = task->type;
+    for (int i = 0; i < type->observation_size; i++) {
+        policy->obs_shift[i] = type->observation_shift ? type->observation_shift[i] : 0;
+        policy->obs_scale[i] =
+            (float)(type->observation_scale ? gain * type->observation_scale[i] : gain);
+    }
+}

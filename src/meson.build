@@ -1,0 +1,47 @@
+sources = []
+# Compiled once for each instruction set: in both precisions, or in float32 alone.
+lane_sources = []
+float32_lane_sources = []
+
+subdir('core')
+subdir('env')
+subdir('nn')
+subdir('algos')
+subdir('study')
+subdir('report')
+
+instruction_sets = {'baseline': []}
+if host_machine.cpu_family() == 'x86_64'
+  instruction_sets += {
+    'avx2': ['-mavx2', '-mfma'],
+    'avx512': ['-mavx512f', '-mavx512dq', '-mavx512vl', '-mfma', '-mprefer-vector-width=512'],
+  }
+endif
+
+lane_libraries = []
+foreach isa, isa_flags : instruction_sets
+  foreach bits, own_sources : {'32': float32_lane_sources, '64': []}
+    lane_libraries += static_library(
+      'lanes-@0@-f@1@'.format(isa, bits),
+      lane_sources + own_sources,
+      c_args: isa_flags + ['-DSU_LANE_ISA=' + isa, '-DSU_LANE_BITS=' + bits],
+      include_directories: includes,
+      gnu_symbol_visibility: 'hidden',
+    )
+  endforeach
+endforeach
+
+# Everything, with its private names, for the program, the tests and the benchmarks.
+internal_library = static_library(
+  'swingup-internal',
+  sources,
+  link_whole: lane_libraries,
+  dependencies: dependencies,
+  include_directories: includes,
+  gnu_symbol_visibility: 'hidden',
+)
+internal = declare_dependency(
+  link_with: internal_library,
+  dependencies: dependencies,
+  include_directories: includes,
+)

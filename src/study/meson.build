@@ -1,0 +1,14 @@
+# From a config file to a study.
+sources += files(
+)
+
+# Training and scoring one pack of runs.
+sources += files(
+  'evaluate.c',
+  'pack.c',
+  'run.c',
+)
+
+# Scheduling a study, and its results on disk.
+sources += files(
+)

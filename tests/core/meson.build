@@ -1,0 +1,3 @@
+test_programs += {
+  'random': files('test_random.c'),
+}

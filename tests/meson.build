@@ -1,0 +1,23 @@
+test_dependencies = [
+  internal,
+  dependency('cmocka'),
+  declare_dependency(
+    include_directories: include_directories('.'),
+    compile_args: '-DSOURCE_ROOT="@0@"'.format(meson.project_source_root()),
+  ),
+]
+
+# Each folder adds to this: a test's name, and its sources.
+test_programs = {}
+
+subdir('core')
+
+foreach name, test_sources : test_programs
+  test(
+    name,
+    executable('test-' + name, test_sources, dependencies: test_dependencies),
+    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach
