@@ -26,6 +26,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('fuzz')
+  add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
+endif
+
 public_includes = include_directories('include')
 includes = [public_includes, include_directories('src')]
 dependencies = [
@@ -37,4 +41,6 @@ dependencies = [
 ]
 
 subdir('src')
-subdir('tests')
+if not meson.is_subproject()
+  subdir('tests')
+endif

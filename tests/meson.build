@@ -11,6 +11,8 @@ test_dependencies = [
 test_programs = {}
 
 subdir('core')
+subdir('fuzz')
+subdir('policy')
 
 foreach name, test_sources : test_programs
   test(

@@ -5,7 +5,7 @@
 
 // Appends the file's bytes. The same policy gives the same bytes.
 void su_policy_encode(su_text *file, const su_policy *policy);
-su_policy *su_policy_decode(const void *file, size_t size, su_error *error);
+su_policy *su_policy_decode(const void *bytes, size_t size, su_error *error);
 
 bool su_policy_save(const su_policy *policy, const char *path, su_error *error);
 su_policy *su_policy_load(const char *path, su_error *error);

@@ -1,0 +1,3 @@
+test_programs += {
+  'policy-file': files('test_policy_file.c'),
+}
