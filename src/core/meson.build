@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'csv.c',
   'error.c',
   'file.c',
   'isa.c',

@@ -1,3 +1,4 @@
 test_programs += {
+  'csv': files('test_csv.c'),
   'random': files('test_random.c'),
 }
