@@ -1,5 +1,8 @@
 # From a config file to a study.
 sources += files(
+  'yaml.c',
+  'yaml_node.c',
+  'yaml_write.c',
 )
 
 # Training and scoring one pack of runs.
