@@ -1,5 +1,7 @@
 #include "env/task.h"
 
+#include <dlfcn.h>
+
 #include "core/suggest.h"
 #include "env/registry.h"
 
@@ -40,6 +42,8 @@ su_task *su_task_create(const char *name, su_error *error) {
 }
 
 void su_task_destroy(su_task *task) {
+    if (task && task->library)
+        dlclose(task->library);
     if (task)
         su_arena_free(&task->arena);
 }

@@ -62,6 +62,7 @@ struct su_task {
     su_physics physics[2]; // by su_precision, for this CPU
     void *settings;        // the struct that type->settings describes
     const char *plugin;    // the shared object that it came from, or NULL
+    void *library;         // dlopen's handle for that
     su_arena arena;
 };
 

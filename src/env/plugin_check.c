@@ -1,0 +1,160 @@
+// Everything that a plug-in declares is checked before anything relies on it. Its names reach
+// YAML, CSV, policy files and generated C, so they are kept plain.
+#include <math.h>
+#include <string.h>
+
+#include "core/suggest.h"
+#include "env/plugin_type.h"
+
+#define LOWER "abcdefghijklmnopqrstuvwxyz"
+#define UPPER "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+#define DIGITS "0123456789"
+
+enum { LONGEST_NAME = 40, LONGEST_LINE = 200, MAX_LEVELS = 1024, MAX_STEPS = 1000000 };
+
+// Within these, a range's width and its inverse are normal float32 values.
+static const double LARGEST_BOUND = 1e30, NARROWEST_RANGE = 1e-30;
+
+_Static_assert((int)SU_PLUGIN_MAX_STATE == SU_MAX_STATE &&
+                   (int)SU_PLUGIN_MAX_OBSERVATIONS == SU_MAX_OBSERVATIONS &&
+                   (int)SU_PLUGIN_MAX_CONTROLS == SU_MAX_CONTROLS,
+               "the plug-in header states the limits of every task");
+
+// The names taken so far, among the settings or among a trace's columns.
+typedef struct {
+    const char *const *reserved; // ends with NULL
+    const char *taken[SU_PLUGIN_MAX_CONTROLS + SU_PLUGIN_MAX_OBSERVATIONS];
+    int count;
+} name_list;
+
+// Keys that stand beside a task's settings in a config or in a policy file.
+static const char *const reserved_settings[] = {"name", "plugin", "max_steps",  "sweep", "format",
+                                                "task", "head",   "activation", NULL};
+static const char *const reserved_columns[] = {"step", "reward", NULL};
+
+static bool is_spelled_with(const char *name, const char *first, const char *others) {
+    const size_t length = strlen(name);
+    return length <= LONGEST_NAME && strspn(name, first) > 0 && strspn(name, others) == length;
+}
+
+static bool take_name(name_list *names, const char *name, su_error *error) {
+    if (!is_spelled_with(name, LOWER, LOWER DIGITS "_"))
+        return su_fail(
+            error, SU_INVALID,
+            "a name is a lower-case letter, then letters, digits or '_', up to %d in all",
+            LONGEST_NAME);
+    for (const char *const *reserved = names->reserved; *reserved; reserved++)
+        if (strcmp(name, *reserved) == 0)
+            return su_fail(error, SU_INVALID, "that name is reserved");
+    for (int i = 0; i < names->count; i++)
+        if (strcmp(name, names->taken[i]) == 0)
+            return su_fail(error, SU_INVALID, "that name is used twice");
+    names->taken[names->count++] = name;
+    return true;
+}
+
+static bool check_line(const char *what, const char *line, su_error *error) {
+    for (size_t i = 0; line && line[i]; i++)
+        if (i == LONGEST_LINE || (unsigned char)line[i] < ' ')
+            return su_fail(error, SU_INVALID, "%s must be one line of at most %d bytes", what,
+                           LONGEST_LINE);
+    return true;
+}
+
+static bool check_count(const char *what, int count, int min, int max, su_error *error) {
+    return (count >= min && count <= max) ||
+           su_fail(error, SU_INVALID, "%s must be from %d to %d, not %d", what, min, max, count);
+}
+
+static bool check_task_name(const char *name, su_error *error) {
+    if (!name || !is_spelled_with(name, LOWER UPPER, LOWER UPPER DIGITS "-_."))
+        return su_fail(error, SU_INVALID,
+                       "name must be a letter, then letters, digits, '-', '_' or '.', up to %d in "
+                       "all",
+                       LONGEST_NAME);
+    for (const su_task_type *const *type = su_task_types(); *type; type++)
+        if (su_same_name(name, (*type)->name))
+            return su_fail(error, SU_INVALID, "name '%s' belongs to a built-in task", name);
+    return true;
+}
+
+static bool check_bounds(const su_plugin_range *range, su_error *error) {
+    return (range->low >= -LARGEST_BOUND && range->high <= LARGEST_BOUND &&
+            (float)range->high - (float)range->low >= NARROWEST_RANGE) ||
+           su_fail(error, SU_INVALID,
+                   "low must be below high, as float32 values within ±%g; got %g and %g",
+                   LARGEST_BOUND, range->low, range->high);
+}
+
+static bool check_ranges(name_list *names, const char *what, const su_plugin_range *ranges,
+                         int capacity, su_error *error) {
+    for (int i = 0; i < capacity; i++) {
+        if (!ranges[i].name && ranges[i].low == 0 && ranges[i].high == 0)
+            continue;
+        if (!ranges[i].name || (i > 0 && !ranges[i - 1].name))
+            return su_fail(error, SU_INVALID, "%ss[%d] has no name", what, i - !!ranges[i].name);
+        if (!take_name(names, ranges[i].name, error) || !check_bounds(&ranges[i], error))
+            return su_fail_within(error, "%s '%.64s'", what, ranges[i].name);
+    }
+    return true;
+}
+
+static bool check_columns(const su_plugin *p, su_error *error) {
+    name_list names = {.reserved = reserved_columns};
+    if (!check_ranges(&names, "control", p->controls, SU_PLUGIN_MAX_CONTROLS, error))
+        return false;
+    const int controls = names.count;
+    if (controls == 0)
+        return su_fail(error, SU_INVALID, "controls must list at least one control");
+    if (!check_ranges(&names, "observation", p->observations, SU_PLUGIN_MAX_OBSERVATIONS, error))
+        return false;
+    return names.count - controls <= p->observation_size ||
+           su_fail(error, SU_INVALID, "observations lists %d, but observation_size is %d",
+                   names.count - controls, p->observation_size);
+}
+
+static bool check_default(const su_plugin_setting *s, su_error *error) {
+    return (isfinite(s->initial) && s->min <= s->initial && s->initial <= s->max) ||
+           su_fail(error, SU_INVALID, "the default, %g, must be finite and from %g to %g",
+                   s->initial, s->min, s->max);
+}
+
+static bool check_settings(const su_plugin_setting *settings, su_error *error) {
+    name_list names = {.reserved = reserved_settings};
+    for (int i = 0; i < SU_PLUGIN_MAX_SETTINGS; i++) {
+        const su_plugin_setting *s = &settings[i];
+        if (!s->name)
+            continue;
+        if (names.count < i)
+            return su_fail(error, SU_INVALID, "settings[%d] has no name", names.count);
+        if (!take_name(&names, s->name, error) || !check_default(s, error) ||
+            !check_line("help", s->help, error))
+            return su_fail_within(error, "setting '%.64s'", s->name);
+    }
+    return true;
+}
+
+static bool check_functions(const su_plugin *p, su_error *error) {
+    if (!p->reset || !p->step)
+        return su_fail(error, SU_INVALID, "%s is missing", p->reset ? "step" : "reset");
+    return p->observe || p->observation_size <= p->state_size ||
+           su_fail(error, SU_INVALID,
+                   "observation_size is larger than state_size, so observe is needed");
+}
+
+bool su_plugin_check(const su_plugin *p, su_error *error) {
+    // Another version has another layout, so nothing else may be read before this.
+    if (p->abi != SU_PLUGIN_ABI)
+        return su_fail(error, SU_INVALID,
+                       "it has ABI version %d, and this swingup needs %d; set .abi = SU_PLUGIN_ABI "
+                       "and compile it against this release's swingup/plugin.h",
+                       p->abi, SU_PLUGIN_ABI);
+    return check_task_name(p->name, error) && check_line("summary", p->summary, error) &&
+           check_count("max_steps", p->max_steps, 1, MAX_STEPS, error) &&
+           check_count("state_size", p->state_size, 1, SU_MAX_STATE, error) &&
+           check_count("observation_size", p->observation_size, 1, SU_MAX_OBSERVATIONS, error) &&
+           (p->control_levels == 0 ||
+            check_count("control_levels", p->control_levels, 2, MAX_LEVELS, error)) &&
+           check_columns(p, error) && check_settings(p->settings, error) &&
+           check_functions(p, error);
+}
