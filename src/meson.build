@@ -6,6 +6,7 @@ float32_lane_sources = []
 subdir('core')
 subdir('env')
 subdir('nn')
+subdir('export')
 subdir('algos')
 subdir('study')
 subdir('report')

@@ -1,0 +1,6 @@
+sources += files(
+  'c_header.c',
+  'export.c',
+  'onnx.c',
+  'probes.c',
+)
