@@ -41,6 +41,6 @@ dependencies = [
 ]
 
 subdir('src')
-if not meson.is_subproject()
+if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif
