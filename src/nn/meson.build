@@ -1,5 +1,10 @@
 sources += files(
   'blas.c',
+  'dense_blas.c',
+  'descent.c',
+  'initialize.c',
+  'network.c',
+  'online.c',
   'policy.c',
   'policy_file.c',
   'population.c',
@@ -7,3 +12,4 @@ sources += files(
   'shape.c',
 )
 lane_sources += files('population_lanes.c')
+float32_lane_sources += files('batch_lanes.c', 'dense_lanes.c', 'online_lanes.c')

@@ -1,5 +1,5 @@
-#include "core/lane_math.h"
 #include "core/numeric.h"
+#include "nn/activation.h"
 #include "nn/population.h"
 
 // Vectors that go through the network together. Their sums are independent, which hides latency.
@@ -36,12 +36,8 @@ SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer lay
 }
 
 SU_INLINE void activate(lanes *x, su_activation activation, int count) {
-    if (activation == SU_TANH)
-        for (int i = 0; i < count; i++)
-            x[i] = lanes_tanh(x[i]);
-    else
-        for (int i = 0; i < count; i++)
-            x[i] = lanes_max(splat(0), x[i]);
+    for (int i = 0; i < count; i++)
+        x[i] = activation_of(x[i], activation);
 }
 
 // The first of equal outputs wins.

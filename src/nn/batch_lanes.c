@@ -1,0 +1,67 @@
+// What a batch needs between its products, whichever engine does those.
+#include "nn/activation.h"
+#include "nn/kernels.h"
+#include "nn/quads.h"
+
+static void activate(float *rows, su_activation activation, int count_of_rows, int stride,
+                     int count) {
+    // Full rows are one long one.
+    const int length = count == stride ? count_of_rows * stride : count;
+    for (float *row = rows;
+         row<rows + count_of_rows * stride; row += length> stride ? length : stride)
+        for (int i = 0; i < length; i += WIDTH)
+            store(row + i, activation_of(load(row + i), activation));
+}
+
+static void apply_slope(float *delta, const float *rows, su_activation activation,
+                        int count_of_rows, int stride, int count) {
+    for (int row = 0; row < count_of_rows; row++, delta += stride, rows += stride)
+        for (int i = 0; i < count; i += WIDTH)
+            store(delta + i, times_slope(load(delta + i), load(rows + i), activation));
+}
+
+static void add_row_sums(float *sums, const float *rows, int count_of_rows, int stride, int count) {
+    for (int row = 0; row < count_of_rows; row++, rows += stride) {
+        const quad *quads = (const quad *)rows;
+        quad parts = {0};
+        int done = 0;
+        for (; done + 16 <= count; done += 16, quads += 4)
+            parts += (quads[0] + quads[2]) + (quads[1] + quads[3]);
+        float sum = (parts[0] + parts[2]) + (parts[1] + parts[3]);
+        for (; done < count; done++)
+            sum += rows[done];
+        sums[row] += sum;
+    }
+}
+
+static void softmax(float *probability, float *log_probability, const float *logits, int rows,
+                    int stride, int count) {
+    for (int first = 0; first < count; first += WIDTH) {
+        const int end = first + rows * stride;
+        lanes largest = load(logits + first), total = {0};
+        for (int at = first + stride; at < end; at += stride)
+            largest = lanes_max(load(logits + at), largest);
+        for (int at = first; at < end; at += stride) {
+            // What is this unlikely becomes 0, before it can make a gradient denormal.
+            const lanes lead = load(logits + at) - largest;
+            const lanes weight = choose(lead < -40, splat(0), lanes_exp(lead));
+            store(log_probability + at, lead);
+            store(probability + at, weight);
+            total += weight;
+        }
+        const lanes share = 1 / total, log_total = lanes_log(total);
+        for (int at = first; at < end; at += stride) {
+            store(probability + at, load(probability + at) * share);
+            store(log_probability + at, load(log_probability + at) - log_total);
+        }
+    }
+}
+
+static void exp_each(float *values, int count) {
+    for (int i = 0; i < count; i += WIDTH)
+        store(values + i, lanes_exp(load(values + i)));
+}
+
+const struct su_batch_kernels SU_VARIANT(su_batch_kernels) = {
+    activate, apply_slope, add_row_sums, softmax, exp_each,
+};

@@ -1,0 +1,55 @@
+#include "nn/descent.h"
+
+#include <math.h>
+
+#include "nn/kernels.h"
+
+su_adam *su_adam_create(su_arena *arena, size_t size) {
+    su_adam adam = {.size = size};
+    adam.mean = SU_STATE(arena, float, size);
+    adam.square = SU_STATE(arena, float, size);
+    adam.unseen = SU_STATE(arena, double, 2);
+    if (arena->failed)
+        return NULL;
+    adam.unseen[0] = adam.unseen[1] = 1;
+    return su_arena_copy(arena, &adam, sizeof adam);
+}
+
+su_adam_pace su_adam_tick(su_adam *adam, double rate) {
+    // The floor is far below the rounding of 1 − unseen, and keeps them from going denormal.
+    adam->unseen[0] = fmax(adam->unseen[0] * SU_ADAM_BETA1, 1e-30);
+    adam->unseen[1] = fmax(adam->unseen[1] * SU_ADAM_BETA2, 1e-30);
+    const double correction = sqrt(1 - adam->unseen[1]);
+    return (su_adam_pace){.rate = (float)(rate * correction / (1 - adam->unseen[0])),
+                          .epsilon = (float)(SU_ADAM_EPSILON * correction)};
+}
+
+void su_adam_step(su_adam *adam, float *parameters, const float *gradient, double rate) {
+    SU_PICK(su_online_kernels, f32)->adam(adam, parameters, gradient, su_adam_tick(adam, rate));
+}
+
+void su_sgd_step(float *parameters, const float *gradient, size_t size, double rate) {
+    for (size_t i = 0; i < size; i++)
+        parameters[i] -= (float)rate * gradient[i];
+}
+
+double su_limit_norm(float *gradient, size_t size, double limit) {
+    // Separate sums, which the compiler may put in lanes without reordering any.
+    enum { SUMS = 16 };
+    float sums[SUMS] = {0};
+    double total = 0;
+    size_t done = 0;
+    for (; done + SUMS <= size; done += SUMS)
+        for (size_t i = 0; i < SUMS; i++)
+            sums[i] += gradient[done + i] * gradient[done + i];
+    for (; done < size; done++)
+        total += gradient[done] * gradient[done];
+    for (size_t i = 0; i < SUMS; i++)
+        total += sums[i];
+
+    const double norm = sqrt(total);
+    if (norm > limit)
+        for (size_t i = 0; i < size; i++)
+            gradient[i] *= (float)(limit / norm);
+    return norm;
+}

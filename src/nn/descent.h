@@ -1,0 +1,32 @@
+// Gradient descent on a flat vector of parameters: plain, and Adam (Kingma and Ba, 2015).
+#pragma once
+
+#include <stdint.h>
+
+#include "core/arena.h"
+
+static const double SU_ADAM_BETA1 = 0.9, SU_ADAM_BETA2 = 0.999, SU_ADAM_EPSILON = 1e-8;
+
+typedef struct {
+    size_t size;
+    float *mean, *square; // [size]: running moments of the gradient
+    double *unseen;       // [2]: each beta to the power of the steps so far
+} su_adam;
+
+// Its moments are part of the arena's state. NULL if the arena fails.
+su_adam *su_adam_create(su_arena *arena, size_t size);
+
+// Both move the parameters against the gradient.
+void su_adam_step(su_adam *adam, float *parameters, const float *gradient, double rate);
+void su_sgd_step(float *parameters, const float *gradient, size_t size, double rate);
+
+// Scales the gradient down to at most this length. Returns the length that it had.
+double su_limit_norm(float *gradient, size_t size, double limit);
+
+// One step's rate and epsilon, with the bias corrections folded in.
+typedef struct {
+    float rate, epsilon;
+} su_adam_pace;
+
+// Counts a step.
+su_adam_pace su_adam_tick(su_adam *adam, double rate);

@@ -1,0 +1,77 @@
+#include "nn/network.h"
+
+#include "core/numeric.h"
+#include "nn/kernels.h"
+
+const char *const su_engine_names[] = {"auto", "blas", "fused", NULL};
+
+// OpenBLAS wants many samples to repay its packing; the fused kernels want theirs in cache.
+enum { WIDEST_FUSED = 256, BLAS_STRIDE = 256, FUSED_STRIDE = SU_LANES, WIDEST_VECTOR = 16 };
+
+su_engine su_engine_for(const su_shape *shape, su_engine choice) {
+    if (choice != SU_ENGINE_AUTO)
+        return choice;
+    return su_shape_widest(shape) <= WIDEST_FUSED ? SU_ENGINE_FUSED : SU_ENGINE_BLAS;
+}
+
+su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engine) {
+    su_batch batch = {.shape = *shape,
+                      .engine = su_engine_for(shape, engine),
+                      .kernels = SU_PICK(su_batch_kernels, f32)};
+    batch.stride = batch.engine == SU_ENGINE_BLAS ? BLAS_STRIDE : FUSED_STRIDE;
+    const size_t stride = (size_t)batch.stride;
+    const size_t widest = (size_t)SU_ROUND_UP(su_shape_widest(shape), WIDEST_VECTOR);
+    // A delta is needed only until the one before it is known.
+    float *deltas[] = {SU_SCRATCH(arena, float, widest *stride),
+                       SU_SCRATCH(arena, float, widest *stride)};
+    for (int i = 0; i <= shape->depth; i++) {
+        batch.activation[i] = SU_SCRATCH(arena, float, (size_t)shape->width[i] * stride);
+        batch.delta[i] = deltas[i % 2];
+    }
+    batch.transposed = SU_SCRATCH(arena, float, widest *stride);
+    return arena->failed ? NULL : su_arena_copy(arena, &batch, sizeof batch);
+}
+
+static const su_dense *dense_of(const su_batch *batch) {
+    return batch->engine == SU_ENGINE_BLAS ? &su_dense_blas : SU_PICK(su_dense_fused, f32);
+}
+
+const float *su_forward(su_batch *batch, const float *parameters, int count) {
+    const su_shape *shape = &batch->shape;
+    const su_dense *dense = dense_of(batch);
+    for (int i = 0; i < shape->depth; i++) {
+        const su_layer layer = su_shape_layer(shape, i);
+        float *out = batch->activation[i + 1];
+        dense->forward(batch, out, batch->activation[i], parameters, layer, count);
+        if (i + 1 < shape->depth)
+            batch->kernels->activate(out, shape->activation, layer.outputs, batch->stride, count);
+    }
+    return batch->activation[shape->depth];
+}
+
+void su_backward(su_batch *batch, float *gradient, const float *parameters, int count) {
+    const su_shape *shape = &batch->shape;
+    const su_dense *dense = dense_of(batch);
+    for (int i = shape->depth - 1; i >= 0; i--) {
+        const su_layer layer = su_shape_layer(shape, i);
+        const float *delta = batch->delta[i + 1], *in = batch->activation[i];
+        batch->kernels->add_row_sums(gradient + layer.biases, delta, layer.outputs, batch->stride,
+                                     count);
+        dense->accumulate(batch, gradient, delta, in, layer, count);
+        if (i == 0)
+            break;
+        dense->propagate(batch, batch->delta[i], delta, parameters, layer, count);
+        batch->kernels->apply_slope(batch->delta[i], in, shape->activation, layer.inputs,
+                                    batch->stride, count);
+    }
+}
+
+void su_softmax(float *probability, float *log_probability, const float *logits, int rows,
+                int stride, int count) {
+    SU_PICK(su_batch_kernels, f32)
+        ->softmax(probability, log_probability, logits, rows, stride, count);
+}
+
+void su_exp_each(float *values, int count) {
+    SU_PICK(su_batch_kernels, f32)->exp_each(values, count);
+}

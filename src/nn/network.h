@@ -1,0 +1,63 @@
+// Forward and backward passes of a multilayer perceptron over a batch of samples. A matrix here
+// has one row a unit and one column a sample, and its rows lie `stride` floats apart.
+#pragma once
+
+#include "core/random.h"
+#include "nn/shape.h"
+
+// What multiplies the matrices. OpenBLAS packs its operands on every call, which costs small
+// layers more than it saves, so `auto` gives those to the fused kernels.
+typedef enum { SU_ENGINE_AUTO, SU_ENGINE_BLAS, SU_ENGINE_FUSED } su_engine;
+extern const char *const su_engine_names[];
+
+su_engine su_engine_for(const su_shape *shape, su_engine choice);
+
+// Scratch for one thread's passes. Parameters and gradients are the caller's, and come from an
+// arena, because a vector may reach past their end.
+typedef struct {
+    su_shape shape;
+    su_engine engine;
+    const struct su_batch_kernels *kernels;
+    int stride;                           // also the most samples in one pass
+    float *activation[SU_MAX_LAYERS + 1]; // the input, and then each layer's output
+    float *delta[SU_MAX_LAYERS + 1];      // the loss's gradient before each layer's activation
+    float *transposed;
+} su_batch;
+
+// NULL if the arena fails.
+su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engine);
+
+// The caller fills this, [inputs], before a forward pass.
+static inline float *su_batch_input(const su_batch *batch) {
+    return batch->activation[0];
+}
+
+// Returns the outputs for the first `count` samples.
+const float *su_forward(su_batch *batch, const float *parameters, int count);
+
+// The caller fills this, [outputs], with the loss's gradient before a backward pass.
+static inline float *su_batch_output_gradient(const su_batch *batch) {
+    return batch->delta[batch->shape.depth];
+}
+
+// Threads that write to gradients at once keep them this many floats apart.
+enum { SU_GRADIENT_GAP = 16 };
+
+// Adds the gradient, summed over the samples of the last forward pass, to `gradient`.
+void su_backward(su_batch *batch, float *gradient, const float *parameters, int count);
+
+// Of each column of `logits`, [rows]. `stride` is a multiple of 16.
+void su_softmax(float *probability, float *log_probability, const float *logits, int rows,
+                int stride, int count);
+
+// In place. `values` has room for `count` rounded up to 16.
+void su_exp_each(float *values, int count);
+
+// Weights from N(0, deviation²), and every bias the same.
+void su_init_normal(float *parameters, const su_shape *shape, su_random *random, double deviation,
+                    double bias);
+
+// Orthogonal weights (Saxe et al., 2014) with a gain of √2, or `output_gain` in the last layer,
+// and biases of 0.
+void su_init_orthogonal(float *parameters, const su_shape *shape, su_random *random,
+                        double output_gain);

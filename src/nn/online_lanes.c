@@ -1,0 +1,176 @@
+// Adam in lanes, and the one-sample passes that are fused with it.
+#include <string.h>
+
+#include "core/numeric.h"
+#include "nn/activation.h"
+#include "nn/kernels.h"
+#include "nn/quads.h"
+
+// Added to both moments, so that they never decay into denormals, which are slow.
+static const float MOMENT_FLOOR = 1e-30F;
+
+// After this many steps without a gradient, what is left of a unit's momentum moves its weights
+// by less than their rounding.
+enum { STEPS_TO_SLEEP = 160 };
+
+// A dot product has this many partial sums on every instruction set.
+enum { PARTIAL_SUMS = 16, PARTS = PARTIAL_SUMS / WIDTH };
+
+SU_INLINE void adam_vector(float *weights, float *means, float *squares, lanes gradient,
+                           su_adam_pace pace) {
+    const lanes floor = splat(MOMENT_FLOOR);
+    lanes mean = mul_add(splat((float)SU_ADAM_BETA1), load(means),
+                         mul_add(splat((float)(1 - SU_ADAM_BETA1)), gradient, floor));
+    lanes square = mul_add(splat((float)SU_ADAM_BETA2), load(squares),
+                           mul_add((float)(1 - SU_ADAM_BETA2) * gradient, gradient, floor));
+    store(means, mean);
+    store(squares, square);
+    lanes direction = mean / (lanes_sqrt(square) + pace.epsilon);
+    store(weights, mul_add(splat(-pace.rate), direction, load(weights)));
+}
+
+// A step for `count` parameters from `first` on, whose gradient is scale·gradient[0...].
+SU_INLINE void adam_range(const su_adam *adam, float *parameters, size_t first, size_t count,
+                          const float *gradient, float scale, su_adam_pace pace) {
+    float *weights = parameters + first, *means = adam->mean + first,
+          *squares = adam->square + first;
+    size_t i = 0;
+    for (; i + WIDTH <= count; i += WIDTH)
+        adam_vector(weights + i, means + i, squares + i, scale * load(gradient + i), pace);
+    for (; i < count; i++) {
+        lanes weight = splat(weights[i]), mean = splat(means[i]), square = splat(squares[i]);
+        adam_vector((float *)&weight, (float *)&mean, (float *)&square, splat(scale * gradient[i]),
+                    pace);
+        weights[i] = weight[0];
+        means[i] = mean[0];
+        squares[i] = square[0];
+    }
+}
+
+static void adam_all(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace) {
+    adam_range(adam, parameters, 0, adam->size, gradient, 1, pace);
+}
+
+SU_INLINE quad fold_to_quad(const lanes parts[PARTS]) {
+    quad q[4];
+    memcpy(q, parts, sizeof q);
+    return (q[0] + q[2]) + (q[1] + q[3]);
+}
+
+// Four rows of weights, each times `in`. A row is read on into the next, where `in` has zeros.
+SU_INLINE quad dot_rows(const float *const row[4], const float *in, int inputs) {
+    lanes parts[4][PARTS] = {0};
+    for (int i = 0; i < inputs; i += PARTIAL_SUMS)
+        for (int r = 0; r < 4; r++)
+            for (int p = 0; p < PARTS; p++)
+                parts[r][p] =
+                    mul_add(load(row[r] + i + p * WIDTH), load(in + i + p * WIDTH), parts[r][p]);
+    quad sums[4];
+    for (int r = 0; r < 4; r++)
+        sums[r] = fold_to_quad(parts[r]);
+    transpose_quads(sums);
+    return (sums[0] + sums[2]) + (sums[1] + sums[3]);
+}
+
+static void forward(su_online *online) {
+    for (int depth = 0; depth < online->shape.depth; depth++) {
+        const su_layer layer = online->layers[depth];
+        const float *weights = online->parameters + layer.weights, *in = online->activation[depth];
+        const float *biases = online->parameters + layer.biases;
+        float *out = online->activation[depth + 1];
+        for (int unit = 0; unit < layer.outputs; unit += 4) {
+            const float *row[4];
+            for (int r = 0; r < 4; r++)
+                row[r] = weights + (ptrdiff_t)SU_MIN(unit + r, layer.outputs - 1) * layer.inputs;
+            *(quad *)(out + unit) =
+                dot_rows(row, in, layer.inputs) + *(const quad *)(biases + unit);
+        }
+        for (int unit = layer.outputs; unit % 4; unit++)
+            out[unit] = 0;
+        for (int unit = 0; depth + 1 < online->shape.depth && unit < layer.outputs; unit += WIDTH)
+            store(out + unit, activation_of(load(out + unit), online->shape.activation));
+    }
+}
+
+// The delta of the layer's inputs, from the weights before they change.
+static void propagate(su_online *online, int depth) {
+    enum { TOGETHER = 4 };
+    const su_layer layer = online->layers[depth];
+    const float *delta = online->delta[depth + 1], *in = online->activation[depth];
+    int active[SU_MAX_WIDTH], active_count = 0;
+    for (int unit = 0; unit < layer.outputs; unit++) {
+        active[active_count] = unit;
+        active_count += delta[unit] != 0;
+    }
+    const int vectors = vectors_for(layer.inputs);
+    for (int first = 0; first < vectors; first += TOGETHER) {
+        int at[TOGETHER];
+        for (int v = 0; v < TOGETHER; v++)
+            at[v] = SU_MIN(first + v, vectors - 1) * WIDTH;
+        lanes sum[TOGETHER] = {0};
+        for (int i = 0; i < active_count; i++) {
+            const float *row =
+                online->parameters + layer.weights + (ptrdiff_t)active[i] * layer.inputs;
+            for (int v = 0; v < TOGETHER; v++)
+                sum[v] = mul_add(splat(delta[active[i]]), load(row + at[v]), sum[v]);
+        }
+        for (int v = 0; v < TOGETHER; v++)
+            store(online->delta[depth] + at[v],
+                  times_slope(sum[v], load(in + at[v]), online->shape.activation));
+    }
+}
+
+// The decay that a row's moments missed while it slept.
+static void wake_row(const su_adam *adam, size_t first, int count, int64_t missed) {
+    const float decay = (float)fmax(pow(SU_ADAM_BETA2, (double)missed), 1e-30);
+    for (size_t i = first; i < first + (size_t)count; i++) {
+        adam->mean[i] = 0;
+        adam->square[i] *= decay;
+    }
+}
+
+// Where rows are whole vectors, a row's gradient is the input times the unit's delta.
+static void update_rows(su_online *online, int depth, su_adam_pace pace) {
+    const su_layer layer = online->layers[depth];
+    const float *delta = online->delta[depth + 1], *in = online->activation[depth];
+    const size_t inputs = (size_t)layer.inputs;
+    int64_t *idle = online->idle[depth];
+    for (int unit = 0; unit < layer.outputs; unit++) {
+        const size_t first = layer.weights + (size_t)unit * inputs;
+        const int64_t missed = idle[unit] - STEPS_TO_SLEEP;
+        idle[unit] = (idle[unit] + 1) * (delta[unit] == 0);
+        if (idle[unit] > STEPS_TO_SLEEP)
+            continue;
+        if (missed > 0)
+            wake_row(online->adam, first, layer.inputs, missed);
+        adam_range(online->adam, online->parameters, first, inputs, in, delta[unit], pace);
+    }
+}
+
+// Other layers have their gradient written out first. Each row overwrites the last one's excess.
+static void update_ragged(su_online *online, int depth, su_adam_pace pace) {
+    const su_layer layer = online->layers[depth];
+    const float *delta = online->delta[depth + 1], *in = online->activation[depth];
+    float *row = online->gradient;
+    for (int unit = 0; unit < layer.outputs; unit++, row += layer.inputs)
+        for (int i = 0; i < layer.inputs; i += WIDTH)
+            store(row + i, delta[unit] * load(in + i));
+    adam_range(online->adam, online->parameters, layer.weights, layer.biases - layer.weights,
+               online->gradient, 1, pace);
+}
+
+static void learn(su_online *online, su_adam_pace pace) {
+    for (int depth = online->shape.depth - 1; depth >= 0; depth--) {
+        const su_layer layer = online->layers[depth];
+        if (depth > 0)
+            propagate(online, depth);
+        if (layer.inputs % PARTIAL_SUMS == 0)
+            update_rows(online, depth, pace);
+        else
+            update_ragged(online, depth, pace);
+        adam_range(online->adam, online->parameters, layer.biases, (size_t)layer.outputs,
+                   online->delta[depth + 1], 1, pace);
+    }
+}
+
+const struct su_online_kernels SU_VARIANT(su_online_kernels) = {adam_all, forward, learn};
