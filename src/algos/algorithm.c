@@ -4,7 +4,9 @@
 #include "core/suggest.h"
 
 // One line an algorithm.
-#define ALGORITHMS(X) X(su_es)
+#define ALGORITHMS(X)                                                                              \
+    X(su_actor_critic)                                                                             \
+    X(su_es)
 
 #define DECLARE(algorithm) extern const su_algorithm algorithm;
 #define LIST(algorithm) &(algorithm),

@@ -3,6 +3,7 @@ sources += files(
   'algorithm.c',
   'episodes.c',
   'evolution.c',
+  'learning.c',
   'progress.c',
   'ranking.c',
   'task_policy.c',
@@ -10,6 +11,7 @@ sources += files(
 
 # Learners.
 sources += files(
+  'actor_critic.c',
 )
 
 # Optimisers.

@@ -1,0 +1,110 @@
+#include "algos/learning.h"
+
+#include <string.h>
+
+#include "core/numeric.h"
+
+const char *const su_schedule_names[] = {"constant", "linear", "cosine", NULL};
+
+double su_schedule_factor(su_schedule schedule, double fraction_spent) {
+    if (schedule == SU_COSINE)
+        return (1 + cos(M_PI * fraction_spent)) / 2;
+    return schedule == SU_LINEAR ? 1 - fraction_spent : 1;
+}
+
+su_envs *su_training_envs(const su_training *training, int first, int count) {
+    su_envs *envs = su_envs_create(training->arena, training->task, SU_FLOAT32, SU_TRAINING, count);
+    if (!envs)
+        return NULL;
+    const su_random starts = su_random_split_by_name(&training->random, "starts");
+    for (int lane = 0; lane < count; lane++)
+        envs->random[lane] = su_random_split(&starts, (uint64_t)first + (uint64_t)lane);
+    su_envs_reset(envs, su_first_lanes(count));
+    return envs;
+}
+
+void su_observe_into(su_batch *batch, const su_envs *envs, const su_policy *policy) {
+    const float *observation = envs->observation;
+    float *input = su_batch_input(batch);
+    for (int i = 0; i < policy->shape.width[0];
+         i++, observation += SU_LANES, input += batch->stride) {
+        const float shift = policy->obs_shift[i], scale = policy->obs_scale[i];
+        for (int lane = 0; lane < envs->count; lane++)
+            input[lane] = (observation[lane] - shift) * scale;
+    }
+}
+
+void su_take_action(su_envs *envs, int lane, const su_policy *policy, int action) {
+    float *control = envs->control;
+    for (int i = 0; i < policy->control_size; i++)
+        control[i * SU_LANES + lane] = policy->controls[action * policy->control_size + i];
+}
+
+int su_draw_action(const float *probability, int actions, int stride, float unit) {
+    int action = 0;
+    float below = 0;
+    for (int i = 0; i < actions - 1; i++) {
+        below += probability[i * stride];
+        action += unit > below;
+    }
+    return action;
+}
+
+su_batch **su_thread_batches(const su_training *training, const su_shape *shape, su_engine engine) {
+    const int threads = su_worker_threads(training->worker);
+    su_batch **batches = SU_SCRATCH(training->arena, su_batch *, (size_t)threads);
+    for (int i = 0; batches && i < threads; i++)
+        batches[i] = su_batch_create(training->arena, shape, engine);
+    return training->arena->failed ? NULL : batches;
+}
+
+// Each shard adds a pass over the parameters, so their number grows as the root of the samples.
+int su_count_shards(int samples) {
+    int shards = 1;
+    while (shards < 64 && 4 * shards * shards * SU_LANES <= samples)
+        shards *= 2;
+    return shards;
+}
+
+su_minibatcher *su_minibatcher_create(const su_training *training, size_t parameters, int samples) {
+    su_minibatcher self = {.worker = training->worker, .shards = su_count_shards(samples)};
+    self.adam = su_adam_create(training->arena, parameters);
+    self.spacing = SU_ROUND_UP(parameters, SU_GRADIENT_GAP) + SU_GRADIENT_GAP;
+    self.gradients = SU_SCRATCH(training->arena, float, (size_t)self.shards *self.spacing);
+    return training->arena->failed ? NULL : su_arena_copy(training->arena, &self, sizeof self);
+}
+
+typedef struct {
+    const su_minibatcher *minibatcher;
+    const su_loss *loss;
+    int samples, share;
+} minibatch;
+
+static void add_shard(void *context, int index, int thread) {
+    const minibatch *batch = context;
+    const su_loss *loss = batch->loss;
+    const int shard = index / loss->terms, term = index % loss->terms;
+    float *gradient = batch->minibatcher->gradients + (size_t)shard * batch->minibatcher->spacing;
+    const int end = SU_MIN((shard + 1) * batch->share, batch->samples);
+    for (int first = shard * batch->share; first < end; first += loss->samples_a_pass)
+        loss->add_gradient(loss->context, gradient, term, first,
+                           SU_MIN(loss->samples_a_pass, end - first), thread);
+}
+
+bool su_minibatch_step(su_minibatcher *minibatcher, float *parameters, const su_loss *loss,
+                       int samples, double rate, double max_norm) {
+    const int share = SU_ROUND_UP(SU_DIVIDE_UP(samples, minibatcher->shards), SU_LANES);
+    const int shards = SU_DIVIDE_UP(samples, share);
+    minibatch batch = {minibatcher, loss, samples, share};
+    su_parallel_for(minibatcher->worker, shards * loss->terms, add_shard, &batch);
+
+    const size_t size = minibatcher->adam->size;
+    float *total = minibatcher->gradients;
+    for (size_t shard = 1; shard < (size_t)shards; shard++)
+        for (size_t i = 0; i < size; i++)
+            total[i] += total[shard * minibatcher->spacing + i];
+    const bool finite = isfinite(su_limit_norm(total, size, max_norm));
+    su_adam_step(minibatcher->adam, parameters, total, rate);
+    memset(total, 0, (size_t)shards * minibatcher->spacing * sizeof *total);
+    return finite;
+}
