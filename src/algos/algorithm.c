@@ -6,6 +6,7 @@
 // One line an algorithm.
 #define ALGORITHMS(X)                                                                              \
     X(su_actor_critic)                                                                             \
+    X(su_ppo)                                                                                      \
     X(su_es)
 
 #define DECLARE(algorithm) extern const su_algorithm algorithm;

@@ -6,12 +6,14 @@ sources += files(
   'learning.c',
   'progress.c',
   'ranking.c',
+  'rollout.c',
   'task_policy.c',
 )
 
 # Learners.
 sources += files(
   'actor_critic.c',
+  'ppo.c',
 )
 
 # Optimisers.

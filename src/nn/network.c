@@ -6,7 +6,12 @@
 const char *const su_engine_names[] = {"auto", "blas", "fused", NULL};
 
 // OpenBLAS wants many samples to repay its packing; the fused kernels want theirs in cache.
-enum { WIDEST_FUSED = 256, BLAS_STRIDE = 256, FUSED_STRIDE = SU_LANES, WIDEST_VECTOR = 16 };
+enum {
+    WIDEST_FUSED = 256,
+    BLAS_STRIDE = SU_LONGEST_PASS,
+    FUSED_STRIDE = SU_LANES,
+    WIDEST_VECTOR = 16
+};
 
 su_engine su_engine_for(const su_shape *shape, su_engine choice) {
     if (choice != SU_ENGINE_AUTO)

@@ -12,6 +12,8 @@ extern const char *const su_engine_names[];
 
 su_engine su_engine_for(const su_shape *shape, su_engine choice);
 
+enum { SU_LONGEST_PASS = 256 }; // samples, on any engine
+
 // Scratch for one thread's passes. Parameters and gradients are the caller's, and come from an
 // arena, because a vector may reach past their end.
 typedef struct {
@@ -30,6 +32,13 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
 // The caller fills this, [inputs], before a forward pass.
 static inline float *su_batch_input(const su_batch *batch) {
     return batch->activation[0];
+}
+
+// Sets one sample's inputs.
+static inline void su_batch_put(const su_batch *batch, int sample, const float *inputs) {
+    float *column = su_batch_input(batch) + sample;
+    for (int i = 0; i < batch->shape.width[0]; i++, column += batch->stride)
+        *column = inputs[i];
 }
 
 // Returns the outputs for the first `count` samples.
