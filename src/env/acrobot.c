@@ -199,20 +199,23 @@ static void signals(double *values, const su_task *task, const double *state) {
 static const char *const control_names[] = {"torque"};
 static const char *const signal_names[] = {"height", "theta1", "theta2", "omega1", "omega2"};
 static const float lowest[] = {-1}, highest[] = {1};
-static const float observation_scale[] = {1, 1, 1, 1, (float)(M_1_PI / 4), (float)(M_1_PI / 9)};
+
+// A swing reaches the goal long before the speeds reach their limits, which Okada divides by.
+static const float swing_scale[] = {1, 1, 1, 1, 0.5F, 0.25F};
+static const float height_scale[] = {1, 1, 1, 1, (float)(M_1_PI / 4), (float)(M_1_PI / 9)};
 
 #define ACROBOT_BODY                                                                               \
     .settings_size = sizeof(acrobot_settings), .state_size = STATE_SIZE, .observation_size = 6,    \
-    .control_size = 1, .observation_scale = observation_scale, .control_low = lowest,              \
-    .control_high = highest, .reset = reset, .is_deterministic = is_deterministic,                 \
-    .control_names = control_names, .signal_names = signal_names,                                  \
-    .signal_count = SU_COUNT_OF(signal_names), .signals = signals
+    .control_size = 1, .control_low = lowest, .control_high = highest, .reset = reset,             \
+    .is_deterministic = is_deterministic, .control_names = control_names,                          \
+    .signal_names = signal_names, .signal_count = SU_COUNT_OF(signal_names), .signals = signals
 
 const su_task_type SU_VARIANT(su_acrobot) = {
     .name = "Acrobot-v1",
     .summary = "Swing the tip above the bar in few steps, with a torque of -1, 0 or 1",
     .score_name = "return",
     .settings = swing_settings,
+    .observation_scale = swing_scale,
     .control_levels = 3,
     .physics = {step_swing, observe},
     ACROBOT_BODY,
@@ -224,6 +227,7 @@ const su_task_type SU_VARIANT(su_acrobot_height) = {
     .score_name = "mean height",
     .score_is_mean = true,
     .settings = height_settings,
+    .observation_scale = height_scale,
     .physics = {step_height, observe},
     ACROBOT_BODY,
 };
