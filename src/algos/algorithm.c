@@ -7,7 +7,11 @@
 #define ALGORITHMS(X)                                                                              \
     X(su_actor_critic)                                                                             \
     X(su_ppo)                                                                                      \
-    X(su_es)
+    X(su_es)                                                                                       \
+    X(su_ga)                                                                                       \
+    X(su_de)                                                                                       \
+    X(su_pso)                                                                                      \
+    X(su_cma_es)
 
 #define DECLARE(algorithm) extern const su_algorithm algorithm;
 #define LIST(algorithm) &(algorithm),

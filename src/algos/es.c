@@ -13,11 +13,11 @@ typedef struct {
 } es_settings;
 
 static const su_setting settings_table[] = {
-    SU_EVOLUTION_SETTINGS("[8]", "8"),
+    SU_EVOLUTION_SETTINGS("[8]", "4"),
     SU_COUNT(es_settings, offspring, "50", 1, 1e6, "Candidates in each generation (lambda)"),
     SU_COUNT(es_settings, parents, "25", 1, 1e6, "Survivors among parents and offspring (mu)"),
     SU_REAL(es_settings, step_size, "1", 0, 1e6, "Largest uniform change to each gene"),
-    SU_REAL(es_settings, gene_range, "10", 1e-6, 1e6, "Genes start and stay within this of 0"),
+    SU_GENE_RANGE_SETTING(es_settings),
     {0},
 };
 
@@ -100,6 +100,12 @@ static void tell(void *optimizer, const float *candidates, const double *fitness
     self->state->parents = (int)survivors;
 }
 
+static void recommend(void *optimizer, float *genes) {
+    const es *self = optimizer;
+    su_typical_leader(genes, self->parent_genes, self->fitness + self->settings->offspring,
+                      self->order, self->state->parents, self->genes);
+}
+
 const su_algorithm su_es = {
     .name = "es",
     .summary = "Okada's (mu+lambda) evolution strategy, with uniform mutation",
@@ -107,5 +113,5 @@ const su_algorithm su_es = {
     .settings_size = sizeof(es_settings),
     .budget = {SU_EPISODES, 5000},
     .check = check,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, NULL},
+    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

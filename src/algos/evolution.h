@@ -25,6 +25,9 @@ typedef struct {
         SU_REAL(su_evolution_settings, input_gain, "1", 1e-3, 1e3,                                 \
                 "Factor on the inputs, which the task scales to about [-1, 1]")
 
+#define SU_GENE_RANGE_SETTING(owner)                                                               \
+    SU_REAL(owner, gene_range, "10", 1e-6, 1e6, "Genes start and stay within this of 0")
+
 typedef struct su_evolution su_evolution;           // one run
 typedef struct su_evolution_pack su_evolution_pack; // what several runs share to fill the lanes
 

@@ -18,5 +18,9 @@ sources += files(
 
 # Optimisers.
 sources += files(
+  'cma_es.c',
+  'de.c',
   'es.c',
+  'ga.c',
+  'pso.c',
 )

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <math.h>
+#include <stdbool.h>
 #include <time.h>
 
 #define SU_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -13,6 +14,11 @@
 static inline float su_clip(float x, float low, float high) {
     x = x < low ? low : x;
     return x > high ? high : x;
+}
+
+// Both values are worked out first, so the compiler is free to run the choice in lanes.
+static inline float su_choose(bool condition, float yes, float no) {
+    return condition ? yes : no;
 }
 
 // Seconds on a clock that only runs forward.
