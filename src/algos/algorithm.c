@@ -11,7 +11,8 @@
     X(su_ga)                                                                                       \
     X(su_de)                                                                                       \
     X(su_pso)                                                                                      \
-    X(su_cma_es)
+    X(su_cma_es)                                                                                   \
+    X(su_openai_es)
 
 #define DECLARE(algorithm) extern const su_algorithm algorithm;
 #define LIST(algorithm) &(algorithm),

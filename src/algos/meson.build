@@ -22,5 +22,6 @@ sources += files(
   'de.c',
   'es.c',
   'ga.c',
+  'openai_es.c',
   'pso.c',
 )
