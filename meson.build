@@ -30,6 +30,9 @@ if get_option('fuzz')
   add_project_arguments('-fsanitize=fuzzer-no-link', language: 'c')
 endif
 
+module_folder = get_option('prefix') / get_option('libdir') / 'swingup'
+add_project_arguments('-DSU_MODULE_FOLDER="@0@"'.format(module_folder), language: 'c')
+
 public_includes = include_directories('include')
 includes = [public_includes, include_directories('src')]
 dependencies = [
@@ -39,8 +42,24 @@ dependencies = [
   dependency('threads'),
   cc.find_library('m'),
 ]
+cc.has_header('xxhash.h', required: true) # used as a header alone
 
 subdir('src')
+
+# A module, which the program loads only under a launcher.
+mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
+if mpi.found()
+  mpi_module = shared_module(
+    'swingup-mpi',
+    mpi_sources,
+    name_prefix: '',
+    dependencies: mpi,
+    include_directories: includes,
+    install: true,
+    install_dir: module_folder,
+  )
+endif
+
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
 endif

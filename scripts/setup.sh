@@ -24,6 +24,7 @@ need_to_build() {
     need libopenblas-dev pkg-config --exists openblas
     need libyaml-dev pkg-config --exists yaml-0.1
     need libjansson-dev pkg-config --exists jansson
+    need libxxhash-dev pkg-config --exists libxxhash
     need libcmocka-dev pkg-config --exists cmocka
 }
 

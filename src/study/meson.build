@@ -14,4 +14,23 @@ sources += files(
 
 # Scheduling a study, and its results on disk.
 sources += files(
+  'checkpoint.c',
+  'checksum.c',
+  'cluster.c',
+  'draft.c',
+  'flusher.c',
+  'folder.c',
+  'journal.c',
+  'launcher.c',
+  'manifest.c',
+  'platform.c',
+  'record.c',
+  'results.c',
+  'resume.c',
+  'runner.c',
+  'schedule.c',
+  'store.c',
+  'tables.c',
+  'trainer.c',
 )
+mpi_sources = files('transport_mpi.c')

@@ -30,6 +30,7 @@ typedef struct su_results {
     su_arena arena;
 } su_results;
 
+// Runs that are unfinished or damaged are left out. A newer format is refused by name.
 su_results *su_results_load(const char *folder, su_error *error);
 void su_results_destroy(su_results *results);
 

@@ -22,8 +22,9 @@ typedef struct {
     // Optional. Called once all runs are stored, while the folder is still locked.
     bool (*on_complete)(void *context, const char *folder, su_error *error);
     void *context;
+    double checkpoint_seconds;  // between a run's checkpoints; 0 for the default
+    struct su_cluster *cluster; // other processes that share the work, or NULL: see cluster.h
 } su_run_options;
 
-// Leaves everything in the folder but the report. Under MPI every rank calls it, and only the
-// first touches the folder or calls back.
+// Leaves everything in the folder but the report. Under MPI only the first rank calls it.
 bool su_study_train(const su_study *study, const su_run_options *options, su_error *error);

@@ -1,0 +1,9 @@
+// runs.csv, and each experiment's curves.csv: the journal, for people and their tools.
+#pragma once
+
+#include "study/experiment.h"
+#include "study/journal.h"
+
+// `keys` is [experiment_count]. The journal's index must be up to date.
+bool su_tables_write(const char *folder, const su_study *study, const uint64_t *keys,
+                     const su_journal *journal, su_error *error);
