@@ -27,9 +27,8 @@ typedef struct {
     int count;
 } name_list;
 
-// Keys that stand beside a task's settings in a config or in a policy file.
-static const char *const reserved_settings[] = {"name", "plugin", "max_steps",  "sweep", "format",
-                                                "task", "head",   "activation", NULL};
+// Keys that stand beside a task's settings in a config.
+static const char *const reserved_settings[] = {"name", "plugin", "max_steps", NULL};
 static const char *const reserved_columns[] = {"step", "reward", NULL};
 
 static bool is_spelled_with(const char *name, const char *first, const char *others) {
