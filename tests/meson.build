@@ -11,6 +11,7 @@ test_dependencies = [
 test_programs = {}
 
 subdir('core')
+subdir('env')
 subdir('fuzz')
 subdir('policy')
 

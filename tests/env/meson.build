@@ -1,0 +1,53 @@
+test_programs += {
+  'gymnasium': files('test_gymnasium.c'),
+  'tasks': files('test_tasks.c'),
+}
+
+plugins = []
+plugin_paths = []
+foreach name, recipe : {
+  'puck': [files('../../examples/puck.c'), []],
+  'dial': [files('dial.c'), []],
+  'dial_future': [files('dial.c'), '-DDIAL_ABI=99'],
+  'dial_unnamed': [files('dial.c'), '-Dsu_plugin_task=another_name'],
+}
+  plugins += shared_module(
+    name,
+    recipe[0],
+    c_args: recipe[1],
+    name_prefix: '',
+    include_directories: [public_includes, include_directories('..')],
+    dependencies: cc.find_library('m'),
+  )
+  plugin_paths += '-D@0@_PLUGIN="@1@"'.format(name.to_upper(), plugins[-1].full_path())
+endforeach
+
+math_probes = []
+foreach isa, isa_flags : instruction_sets
+  foreach bits : ['32', '64']
+    math_probes += static_library(
+      'math-probe-@0@-f@1@'.format(isa, bits),
+      'math_probe_lanes.c',
+      c_args: isa_flags + ['-DSU_LANE_ISA=' + isa, '-DSU_LANE_BITS=' + bits],
+      include_directories: [includes, include_directories('..')],
+    )
+  endforeach
+endforeach
+
+# These need more than their sources.
+foreach name : ['lane-math', 'plugin', 'same-bits']
+  test(
+    name,
+    executable(
+      'test-' + name,
+      'test_@0@.c'.format(name.underscorify()),
+      c_args: plugin_paths,
+      link_with: math_probes,
+      dependencies: test_dependencies,
+    ),
+    depends: plugins,
+    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
+    protocol: 'tap',
+    timeout: 300,
+  )
+endforeach

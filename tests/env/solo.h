@@ -1,0 +1,37 @@
+// One float64 environment, stepped by hand.
+#pragma once
+
+#include "env/envs.h"
+#include "support/check.h"
+
+// The environment lives in the task's arena, so solo_end frees both.
+static inline su_envs *solo_begin(su_task *task, su_phase phase) {
+    assert_non_null(task);
+    su_envs *envs = su_envs_create(&task->arena, task, SU_FLOAT64, phase, 1);
+    envs->random[0] = su_random_seed(0);
+    su_envs_reset(envs, 1);
+    return envs;
+}
+
+static inline void solo_end(su_envs *envs) {
+    su_task_destroy((su_task *)envs->task);
+}
+
+static inline void solo_set(su_envs *envs, const char *setting, const char *value) {
+    su_error error;
+    assert_succeeds(su_task_set((su_task *)envs->task, setting, value, &error), error);
+}
+
+// Gives every control this value, and returns the reward.
+static inline double solo_step(su_envs *envs, double control) {
+    for (int i = 0; i < envs->task->type->control_size; i++)
+        su_envs_put(envs, envs->control, i, 0, control);
+    su_envs_step(envs);
+    return su_envs_get(envs, envs->reward, 0, 0);
+}
+
+static inline double solo_state(const su_envs *envs, int row) {
+    return su_envs_get(envs, envs->state, row, 0);
+}
+
+#define solo_place(envs, ...) su_envs_place(envs, 0, (const double[SU_MAX_STATE]){__VA_ARGS__})
