@@ -44,6 +44,7 @@ dependencies = [
 ]
 cc.has_header('xxhash.h', required: true) # used as a header alone
 
+subdir('configs')
 subdir('src')
 
 # A module, which the program loads only under a launcher.

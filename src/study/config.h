@@ -3,12 +3,26 @@
 
 #include "study/experiment.h"
 
+enum {
+    SU_MAX_CONFIG_BYTES = 16 << 20,
+    SU_MAX_EXPERIMENTS = 10000, // each cell of a sweep is one
+    SU_MAX_STUDY_RUNS = 1000000,
+    SU_MAX_SWEPT_KEYS = 16,
+    SU_MAX_NAME_BYTES = 200,
+};
+#define SU_MAX_BUDGET 1e13
+#define SU_MAX_SEED 9007199254740991.0 // 2^53 − 1: JSON and CSV readers keep it exact
+
+// The keys of `budget`, by su_budget_unit. Ends with NULL.
+extern const char *const su_budget_keys[];
+
 // `config` is a path, or the name of a shipped config. Each override is "dotted.path=value".
 // Every experiment is checked; an error names file, line and key, and its status is SU_INVALID.
 su_study *su_study_load(const char *config, const char *const *overrides, size_t override_count,
                         su_error *error);
 
 // The same from text in memory. `path` names it in errors, and anchors the paths of plug-ins.
+// If it is NULL, the text may load none.
 su_study *su_study_parse(const char *text, size_t length, const char *path,
                          const char *const *overrides, size_t override_count, su_error *error);
 
