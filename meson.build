@@ -47,6 +47,8 @@ cc.has_header('xxhash.h', required: true) # used as a header alone
 subdir('configs')
 subdir('src')
 
+program = executable('swingup', cli_sources, dependencies: internal, install: true)
+
 # A module, which the program loads only under a launcher.
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
 if mpi.found()

@@ -10,6 +10,7 @@ subdir('export')
 subdir('algos')
 subdir('study')
 subdir('report')
+subdir('cli')
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'

@@ -30,3 +30,7 @@ void su_study_destroy(su_study *study);
 
 // Appends a config with every setting spelled out, which loads as the same study.
 void su_study_write(su_text *yaml, const su_study *study);
+
+// Adds every setting of the table to a JSON object, and returns it. On failure it releases the
+// object and returns NULL.
+json_t *su_settings_json(json_t *map, const su_setting *table, const void *values);

@@ -33,7 +33,7 @@ static json_t *setting_json(const su_setting *setting, const void *values) {
     }
 }
 
-static json_t *with_settings(json_t *map, const su_setting *table, const void *values) {
+json_t *su_settings_json(json_t *map, const su_setting *table, const void *values) {
     int status = 0;
     for (const su_setting *setting = table; setting->name; setting++)
         status |= json_object_set_new(map, setting->name, setting_json(setting, values));
@@ -66,10 +66,10 @@ static json_t *cell_json(const su_experiment *cell, int default_runs) {
     json_t *source = task->plugin ? json_pack("{ss}", "plugin", task->plugin)
                                   : json_pack("{ss}", "name", task->type->name);
     json_t *grid = json_pack(
-        "{so ss s{sI} si}", "task", with_settings(source, task->type->settings, task->settings),
+        "{so ss s{sI} si}", "task", su_settings_json(source, task->type->settings, task->settings),
         "algorithm", cell->algorithm->name, "budget", su_budget_keys[cell->budget.unit],
         (json_int_t)cell->budget.amount, "runs", cell->runs);
-    grid = with_settings(grid, cell->algorithm->settings, cell->settings);
+    grid = su_settings_json(grid, cell->algorithm->settings, cell->settings);
     int status = 0;
     if (cell->swept_count) {
         json_t *sweep = json_object();

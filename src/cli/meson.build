@@ -1,0 +1,11 @@
+cli_sources = files(
+  'command.c',
+  'eval.c',
+  'export.c',
+  'interrupt.c',
+  'list.c',
+  'main.c',
+  'meter.c',
+  'run.c',
+  'table.c',
+)
