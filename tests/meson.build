@@ -14,6 +14,7 @@ subdir('core')
 subdir('env')
 subdir('fuzz')
 subdir('policy')
+subdir('store')
 
 foreach name, test_sources : test_programs
   test(

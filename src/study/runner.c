@@ -150,6 +150,15 @@ static bool train_what_is_left(coordinator *c, su_error *error) {
            su_fail(error, c->failure.status, "%s", c->failure.message);
 }
 
+// For after the training, when this thread is alone.
+static bool go_on(void *context, su_error *error) {
+    coordinator *c = context;
+    call_back(c, CALLBACK_SECONDS);
+    return !c->stopping ||
+           su_fail(error, SU_INTERRUPTED, "stopped with %zu of %zu runs finished and saved in %s",
+                   c->progress.finished, c->progress.runs, c->store.options->folder);
+}
+
 static bool coordinate(coordinator *c, su_error *error) {
     su_store *store = &c->store;
     const su_run_options *options = store->options;
@@ -167,11 +176,7 @@ static bool coordinate(coordinator *c, su_error *error) {
     if (!trained)
         return su_fail_within(error, "stopped with %zu of %zu runs saved", progress->finished,
                               progress->runs);
-    if (progress->finished < progress->runs)
-        return su_fail(error, SU_INTERRUPTED,
-                       "stopped with %zu of %zu runs finished and saved in %s", progress->finished,
-                       progress->runs, options->folder);
-    return su_store_complete(store, error) &&
+    return go_on(c, error) && su_store_complete(store, (su_patience){go_on, c}, error) &&
            (!options->on_complete ||
             options->on_complete(options->context, options->folder, error));
 }

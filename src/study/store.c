@@ -8,7 +8,6 @@
 #include "study/folder.h"
 #include "study/manifest.h"
 #include "study/resume.h"
-#include "study/tables.h"
 
 void su_store_notify(const su_store *store, const char *format, ...) {
     if (!store->options->on_notice)
@@ -126,9 +125,9 @@ bool su_store_add(su_store *store, size_t experiment, const su_text *record, su_
            su_flusher_check(store->flusher, error);
 }
 
-bool su_store_complete(su_store *store, su_error *error) {
+bool su_store_complete(su_store *store, su_patience patience, su_error *error) {
     su_flusher_wind_up(store->flusher);
     return su_journal_scan(store->journal, false, error) &&
            su_tables_write(store->options->folder, store->study, store->keys, store->journal,
-                           error);
+                           patience, error);
 }

@@ -3,6 +3,7 @@
 
 #include "study/flusher.h"
 #include "study/runner.h"
+#include "study/tables.h"
 
 typedef enum { SU_NOT_BEGUN, SU_CHECKPOINTED, SU_FINISHED } su_run_state;
 
@@ -31,7 +32,7 @@ bool su_store_close(su_store *store, su_error *error);
 bool su_store_add(su_store *store, size_t experiment, const su_text *record, su_error *error);
 
 // For when every run is stored: writes the tables, while the last sync goes on.
-bool su_store_complete(su_store *store, su_error *error);
+bool su_store_complete(su_store *store, su_patience patience, su_error *error);
 
 // For resuming.
 SU_PRINTF(2) void su_store_notify(const su_store *store, const char *format, ...);

@@ -33,7 +33,8 @@ static bool print_runs(FILE *table, const su_experiment *experiment, const su_jo
     return labelled || su_fail_memory(error);
 }
 
-static bool print_curve(FILE *table, const su_journal *journal, const su_journal_entry *entry) {
+static bool print_curve(FILE *table, const su_journal *journal, const su_journal_entry *entry,
+                        su_error *error) {
     su_text part = {0};
     su_arena arena = {0};
     su_run_result run = su_record_result(&entry->header);
@@ -50,27 +51,29 @@ static bool print_curve(FILE *table, const su_journal *journal, const su_journal
     }
     su_text_free(&part);
     su_arena_free(&arena);
-    return read;
+    return read ||
+           su_fail(error, SU_FAILED, "a run does not read back from %s", journal->path.bytes);
 }
 
 static bool write_curves(const char *folder, const char *experiment, const su_journal *journal,
-                         const su_journal_entry *runs, size_t count, su_error *error) {
+                         const su_journal_entry *runs, size_t count, su_patience patience,
+                         su_error *error) {
     const su_path own_folder = su_path_in(folder, su_experiment_folder(experiment).text);
     su_draft table;
     if (!su_draft_open(&table, su_path_in(own_folder.text, "curves.csv").text, error))
         return false;
     fputs("run,steps,episodes,train_score\n", table.file);
     for (size_t i = 0; i < count; i++)
-        if (!print_curve(table.file, journal, &runs[i])) {
+        if (!patience.go_on(patience.context, error) ||
+            !print_curve(table.file, journal, &runs[i], error)) {
             su_draft_discard(&table);
-            return su_fail(error, SU_FAILED, "cannot read run %" PRIu32 " of '%.200s' back from %s",
-                           runs[i].header.run, experiment, journal->path.bytes);
+            return false;
         }
     return su_draft_commit(&table, false, error);
 }
 
 bool su_tables_write(const char *folder, const su_study *study, const uint64_t *keys,
-                     const su_journal *journal, su_error *error) {
+                     const su_journal *journal, su_patience patience, su_error *error) {
     su_draft table;
     if (!su_draft_open(&table, su_path_in(folder, SU_RUNS_TABLE).text, error))
         return false;
@@ -84,7 +87,7 @@ bool su_tables_write(const char *folder, const su_study *study, const uint64_t *
         size_t count;
         const su_journal_entry *runs = su_journal_find(&count, journal, keys[i], experiment->runs);
         if (!print_runs(table.file, experiment, runs, count, error) ||
-            !write_curves(folder, experiment->name, journal, runs, count, error)) {
+            !write_curves(folder, experiment->name, journal, runs, count, patience, error)) {
             su_draft_discard(&table);
             return false;
         }

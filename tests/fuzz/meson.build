@@ -1,6 +1,7 @@
 # One line a target: its name, and the source that defines LLVMFuzzerTestOneInput.
 fuzz_targets = {
   'policy': files('fuzz_policy.c'),
+  'results': files('fuzz_results.c'),
 }
 
 # Without the option they are still compiled, so that they keep up with the code.

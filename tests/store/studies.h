@@ -1,0 +1,52 @@
+// What the tests of training and results folders share.
+#pragma once
+
+#include <sys/types.h>
+
+#include "study/folder.h"
+#include "study/runner.h"
+#include "support/check.h"
+
+// Entries for a config's `experiments`, each of a few milliseconds a run. `more` adds settings.
+#define TINY_ES(more)                                                                              \
+    "{task: {name: AcrobotHeight-v0, max_steps: 20}, algorithm: es, budget: {episodes: 60}, "      \
+    "offspring: 10, parents: 5" more "}"
+#define TINY_STUDY(runs) "runs: " #runs "\nexperiments: {a: " TINY_ES("") "}"
+
+// One call of su_study_train: what it is given, and what came of it.
+typedef struct {
+    int threads; // 1 if 0
+    double checkpoint_seconds;
+    int stop_at_call; // of on_progress, counting from 1
+    su_error error;
+    su_study_progress progress; // the last
+    int calls;
+    char notices[4096];
+} attempt;
+
+// A cmocka set-up and teardown: the test runs in a new, empty working folder.
+int enter_scratch(void **state);
+int leave_scratch(void **state);
+#define scratch_test(test) cmocka_unit_test_setup_teardown(test, enter_scratch, leave_scratch)
+
+bool try_training(attempt *a, const char *folder, const char *config);
+
+// Must succeed.
+attempt train(const char *folder, const char *config);
+
+// In a child process, which exits with the attempt's su_status.
+pid_t start_training(attempt a, const char *folder, const char *config);
+
+// The child's exit code, or minus the signal that ended it.
+int await_child(pid_t child);
+
+void nap(double seconds);
+
+su_text read_file(const char *path);
+void write_file(const char *path, const char *text);
+void flip_byte(const char *path, size_t offset);
+size_t file_size(const char *path);
+size_t count_files(const char *folder);
+
+// Tables, policies, curves and traces, byte for byte; timings aside.
+void assert_same_results(const char *folder, const char *other);

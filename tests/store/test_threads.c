@@ -1,0 +1,50 @@
+// Threaded studies. CI runs this one under ThreadSanitizer too.
+#include "store/studies.h"
+
+static const char MIXED[] =
+    "runs: 5\n"
+    "experiments:\n"
+    "  packed: " TINY_ES(
+        ", sweep: {hidden: [[4], [16]]}") "\n"
+                                          "  wide: {task: {name: Acrobot-v1, max_steps: 50}, "
+                                          "algorithm: es, offspring: 600, runs: 1,\n"
+                                          "         budget: {episodes: 6000}}\n"
+                                          "  td: {task: {name: Acrobot-v1, max_steps: 50}, "
+                                          "algorithm: actor-critic, hidden: [8],\n"
+                                          "       budget: {steps: 2000}}\n"
+                                          "  ppo: {task: {name: CartPole-v1, max_steps: 50}, "
+                                          "algorithm: ppo, hidden: [8], envs: 4,\n"
+                                          "        rollout: 32, budget: {steps: 2000}, runs: 2}\n";
+
+static void results_do_not_depend_on_the_threads(void **state) {
+    (void)state;
+    train("one", MIXED);
+    static const int THREADS[] = {2, 3, 20};
+    for (size_t i = 0; i < SU_COUNT_OF(THREADS); i++) {
+        const char folder[] = {(char)('a' + i), '\0'};
+        attempt many = {.threads = THREADS[i], .checkpoint_seconds = 1e-3};
+        assert_succeeds(try_training(&many, folder, MIXED), many.error);
+        assert_same_results("one", folder);
+        assert_false(su_folder_holds(folder, "checkpoints"));
+    }
+}
+
+static void a_stop_saves_what_every_thread_has(void **state) {
+    (void)state;
+    static const char ENDLESS[] = "runs: 4\nexperiments: {a: {task: Acrobot-v1, algorithm: es, "
+                                  "budget: {episodes: 1e9}}}";
+    attempt stopped = {.threads = 4, .stop_at_call = 3};
+    assert_false(try_training(&stopped, "out", ENDLESS));
+    assert_int_equal(stopped.error.status, SU_INTERRUPTED);
+    assert_contains(stopped.error.message, "0 of 4 runs");
+    assert_true(stopped.progress.steps > 0 && stopped.progress.fraction > 0);
+    assert_int_equal(count_files("out/checkpoints"), 4);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        scratch_test(results_do_not_depend_on_the_threads),
+        scratch_test(a_stop_saves_what_every_thread_has),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
