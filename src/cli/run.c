@@ -5,6 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/meter.h"
 #include "cli/table.h"
+#include "study/cluster.h"
 #include "study/config.h"
 
 static const su_option options[] = {
@@ -93,7 +94,7 @@ static bool on_complete(void *context, const char *folder, su_error *error) {
 }
 
 static bool train(const su_study *study, const su_arguments *arguments, int threads,
-                  su_error *error) {
+                  su_cluster *cluster, su_error *error) {
     char usual_folder[sizeof "results/" + FILENAME_MAX];
     snprintf(usual_folder, sizeof usual_folder, "results/%s", study->name);
     const char *folder = su_argument(arguments, "output");
@@ -106,7 +107,8 @@ static bool train(const su_study *study, const su_arguments *arguments, int thre
                                         .on_progress = on_progress,
                                         .on_notice = on_notice,
                                         .on_complete = on_complete,
-                                        .context = &s};
+                                        .context = &s,
+                                        .cluster = cluster};
     su_catch_interrupts();
     if (su_study_train(study, &run_options, error))
         return true;
@@ -118,19 +120,33 @@ static bool train(const su_study *study, const su_arguments *arguments, int thre
     return false;
 }
 
-static bool perform(const su_arguments *arguments, su_error *error) {
+static bool lead(const su_arguments *arguments, int threads, su_cluster *cluster, su_error *error) {
     size_t override_count;
     const char **overrides = su_argument_list(&override_count, arguments, "set");
     if (!overrides)
         return su_fail_memory(error);
-    int threads;
-    if (!su_argument_threads(&threads, arguments, error))
-        return false;
     su_study *study = su_study_load(arguments->operands[0], overrides, override_count, error);
-    const bool done =
-        study && (su_argument(arguments, "dry-run") ? print_plan(study, error)
-                                                    : train(study, arguments, threads, error));
+    const bool done = study && (su_argument(arguments, "dry-run")
+                                    ? print_plan(study, error)
+                                    : train(study, arguments, threads, cluster, error));
     su_study_destroy(study);
+    return done;
+}
+
+static bool perform(const su_arguments *arguments, su_error *error) {
+    int threads;
+    su_cluster *cluster;
+    if (!su_argument_threads(&threads, arguments, error) ||
+        !su_cluster_join(&cluster, threads, error))
+        return false;
+    bool done = true;
+    if (!cluster || su_cluster_is_first(cluster)) {
+        done = lead(arguments, threads, cluster, error);
+    } else {
+        su_catch_interrupts();
+        su_cluster_assist(cluster, su_interrupted);
+    }
+    su_cluster_leave(cluster);
     return done;
 }
 

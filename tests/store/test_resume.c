@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "core/file.h"
 #include "core/random.h"
 #include "store/studies.h"
 
@@ -70,6 +71,20 @@ static void other_settings_are_refused_by_name(void **state) {
                    "task was AcrobotHeight-v0 and is now Acrobot-v1; algorithm was es and is now "
                    "ppo; budget was {\"episodes\": 60} and is now {\"steps\": 4096}");
     assert_refused("seed: 7\n" TINY_STUDY(2), "choose another folder");
+}
+
+static void a_rebuilt_plugin_is_another_setting(void **state) {
+    (void)state;
+    static const char CONFIG[] =
+        "runs: 1\nexperiments: {a: {task: ./puck.so, algorithm: es, budget: {steps: 1000}}}";
+    su_text plugin = read_file(PUCK_PLUGIN);
+    assert_true(su_file_write("puck.so", &plugin, NULL));
+    train("out", CONFIG);
+    assert_int_equal(train("out", CONFIG).progress.kept, 1);
+    su_text_append(&plugin, "", 1);
+    assert_true(su_file_write("puck.so", &plugin, NULL));
+    assert_refused(CONFIG, "the plug-in's checksum was");
+    su_text_free(&plugin);
 }
 
 static void settings_may_change_until_there_are_results(void **state) {
@@ -144,6 +159,7 @@ int main(void) {
         scratch_test(only_what_is_new_is_trained),
         scratch_test(what_leaves_the_config_is_kept),
         scratch_test(other_settings_are_refused_by_name),
+        scratch_test(a_rebuilt_plugin_is_another_setting),
         scratch_test(settings_may_change_until_there_are_results),
         scratch_test(any_damage_to_the_journal_is_noticed_and_mended),
         scratch_test(policies_and_tables_are_restored),

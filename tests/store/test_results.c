@@ -1,0 +1,99 @@
+// The reader, on a folder that the first release wrote.
+#include <stdlib.h>
+
+#include "nn/policy_file.h"
+#include "store/studies.h"
+#include "study/results.h"
+
+#define FIXTURE SOURCE_ROOT "/tests/store/format-1"
+
+static su_results *load(const char *folder) {
+    su_error error;
+    su_results *results = su_results_load(folder, &error);
+    assert_succeeds(results, error);
+    return results;
+}
+
+static void format_1_describes_its_study(void **state) {
+    (void)state;
+    su_results *results = load(FIXTURE);
+    assert_string_equal(results->title, "A fixture");
+    assert_int_equal(results->seed, 3);
+    assert_string_equal(su_pair_find(results->provenance, results->provenance_count, "version"),
+                        "0.1.0");
+    assert_int_equal(results->experiment_count, 3);
+    const su_experiment_results *td = results->experiments, *es = td + 2;
+    assert_string_equal(td->algorithm, "actor-critic");
+    assert_string_equal(su_pair_find(td->task_settings, td->task_setting_count, "max_steps"), "10");
+    assert_true(!td->evolved && td->budget.unit == SU_EPISODES && td->budget.amount == 3);
+    assert_string_equal(es->group, "es");
+    assert_string_equal(su_pair_find(es->swept, es->swept_count, "hidden"), "[2]");
+    assert_string_equal(su_pair_find(es->settings, es->setting_count, "offspring"), "4");
+    assert_true(es->evolved && es->budget.unit == SU_STEPS && es->budget.amount == 200);
+    su_results_destroy(results);
+}
+
+static void format_1_holds_its_runs(void **state) {
+    (void)state;
+    su_results *results = load(FIXTURE);
+    // Three episodes of ten steps, far too few to reach the goal.
+    const su_experiment_results *td = results->experiments, *es = td + 2;
+    assert_int_equal(td->run_count, 2);
+    assert_true(td->runs[1].run == 1 && td->runs[1].steps == 30 && td->runs[1].episodes == 3);
+    assert_near(td->runs[1].score[SU_TEST_SCORE], -10, 0);
+    assert_int_equal(td->runs[1].curve[td->runs[1].curve_points - 1].steps, 30);
+
+    su_text table = read_file(FIXTURE "/runs.csv");
+    assert_contains(table.bytes, su_real_text(es->runs[0].score[SU_TEST_SCORE]).text);
+    su_text_free(&table);
+    su_arena arena = {0};
+    su_trace before, after;
+    assert_true(su_results_traces(&before, &after, &arena, results, td, &td->runs[1], NULL));
+    assert_true(before.rows == 11 && after.rows == 11);
+    assert_string_equal(after.names[1], "reward");
+    assert_near(after.values[10 * after.columns + 1], -1, 0);
+    su_arena_free(&arena);
+    su_policy *policy = su_policy_load(FIXTURE "/runs/td/1.safetensors", NULL);
+    assert_non_null(policy);
+    su_policy_destroy(policy);
+    su_results_destroy(results);
+}
+
+static void a_damaged_run_is_left_out_and_the_folder_is_not_changed(void **state) {
+    (void)state;
+    train("out", TINY_STUDY(3));
+    flip_byte("out/runs.journal", 60);
+    const size_t size = file_size("out/runs.journal");
+    su_results *results = load("out");
+    assert_int_equal(results->experiments[0].planned_runs, 3);
+    assert_int_equal(results->experiments[0].run_count, 2);
+    assert_int_equal(results->experiments[0].runs[0].run, 1);
+    assert_int_equal(file_size("out/runs.journal"), size);
+    su_results_destroy(results);
+}
+
+static void what_cannot_be_read_says_why(void **state) {
+    (void)state;
+    const char *const cases[][2] = {
+        {NULL, "not a results folder"},
+        {"", "damaged"},
+        {"{\"format\": \"swingup-results/1\"}", "damaged"},
+        {"{\"format\": \"swingup-results/10\"}", "results/10, which is"}};
+    for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
+        if (cases[i][0])
+            write_file("provenance.json", cases[i][0]);
+        su_error error;
+        assert_null(su_results_load(".", &error));
+        assert_contains(error.message, cases[i][1]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(format_1_describes_its_study),
+        cmocka_unit_test(format_1_holds_its_runs),
+        scratch_test(a_damaged_run_is_left_out_and_the_folder_is_not_changed),
+        scratch_test(what_cannot_be_read_says_why),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
