@@ -65,4 +65,5 @@ endif
 
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
+  subdir('examples')
 endif

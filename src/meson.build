@@ -11,6 +11,7 @@ subdir('algos')
 subdir('study')
 subdir('report')
 subdir('cli')
+subdir('api')
 
 instruction_sets = {'baseline': []}
 if host_machine.cpu_family() == 'x86_64'
@@ -33,17 +34,42 @@ foreach isa, isa_flags : instruction_sets
   endforeach
 endforeach
 
-# Everything, with its private names, for the program, the tests and the benchmarks.
+# Everything, with its private names, for the program, the tests and the benchmarks. It is also the
+# static library that is installed.
 internal_library = static_library(
-  'swingup-internal',
+  'swingup',
   sources,
   link_whole: lane_libraries,
   dependencies: dependencies,
   include_directories: includes,
   gnu_symbol_visibility: 'hidden',
+  install: true,
 )
 internal = declare_dependency(
   link_with: internal_library,
   dependencies: dependencies,
   include_directories: includes,
+)
+
+# Exports only what include/swingup declares.
+public_library = shared_library(
+  'swingup',
+  objects: internal_library.extract_all_objects(recursive: false),
+  link_whole: lane_libraries,
+  dependencies: dependencies,
+  link_args: '-Wl,--gc-sections',
+  version: meson.project_version(),
+  install: true,
+)
+swingup_dep = declare_dependency(
+  link_with: get_option('default_library') == 'static' ? internal_library : public_library,
+  include_directories: public_includes,
+)
+meson.override_dependency('swingup', swingup_dep)
+
+install_subdir('../include/swingup', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  public_library,
+  libraries_private: dependencies,
+  description: 'Train and compare reinforcement-learning and evolutionary controllers',
 )

@@ -10,8 +10,10 @@ test_dependencies = [
 # Each folder adds to this: a test's name, and its sources.
 test_programs = {}
 
+subdir('api')
 subdir('core')
 subdir('env')
+subdir('export')
 subdir('fuzz')
 subdir('policy')
 subdir('store')

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "core/error.h"
+#include "swingup/common.h"
 
 // Environments or samples in one row of a block. A set of lanes is the bits of a uint64_t.
 enum { SU_LANES = 64 };
 
 typedef enum { SU_BASELINE, SU_AVX2, SU_AVX512 } su_isa;
-typedef enum { SU_FLOAT32, SU_FLOAT64 } su_precision;
 
 // The widest set that both the CPU and the limit allow.
 su_isa su_isa_current(void);

@@ -90,8 +90,7 @@ static bool parse_widths(su_widths *field, const su_setting *setting, const char
     return true;
 }
 
-bool su_setting_parse(void *values, const su_setting *setting, const char *text, su_error *error) {
-    void *field = (char *)values + setting->offset;
+static bool parse_field(void *field, const su_setting *setting, const char *text, su_error *error) {
     switch (setting->type) {
     case SU_SETTING_COUNT:
         return parse_int(field, setting, text, error);
@@ -104,6 +103,13 @@ bool su_setting_parse(void *values, const su_setting *setting, const char *text,
     default:
         return parse_widths(field, setting, text, error);
     }
+}
+
+bool su_setting_parse(void *values, const su_setting *setting, const char *text, su_error *error) {
+    const locale_t host = su_use_c_locale();
+    const bool parsed = parse_field((char *)values + setting->offset, setting, text, error);
+    uselocale(host);
+    return parsed;
 }
 
 static su_word widths_text(const su_widths *widths) {

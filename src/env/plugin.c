@@ -134,7 +134,10 @@ su_task *su_task_load_plugin(const char *path, su_error *error) {
         return NULL;
     }
     task->arena = arena;
-    if (adopt_library(task, path, error))
+    const locale_t host = su_use_c_locale();
+    const bool adopted = adopt_library(task, path, error);
+    uselocale(host);
+    if (adopted)
         return task;
     su_task_destroy(task);
     su_error_prefix(error, "plug-in %s", path);

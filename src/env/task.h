@@ -4,10 +4,10 @@
 #include "core/isa.h"
 #include "core/random.h"
 #include "core/settings.h"
+#include "swingup/task.h"
 
 enum { SU_MAX_STATE = 256, SU_MAX_OBSERVATIONS = 256, SU_MAX_CONTROLS = 16, SU_MAX_SIGNALS = 8 };
 
-typedef struct su_task su_task;
 typedef struct su_envs su_envs;
 
 // Settings may make the starts of training episodes differ from those of held-out ones.
@@ -68,12 +68,6 @@ struct su_task {
 
 // The built-in types, in the order of `swingup list`. Ends with NULL.
 const su_task_type *const *su_task_types(void);
-
-// A built-in task with its default settings. Case in the name does not matter.
-su_task *su_task_create(const char *name, su_error *error);
-void su_task_destroy(su_task *task);
-
-bool su_task_set(su_task *task, const char *name, const char *value, su_error *error);
 
 // Takes those of the pairs that name one of the task's settings, and passes over the rest.
 bool su_task_adopt(su_task *task, const su_pair *pairs, size_t count, su_error *error);

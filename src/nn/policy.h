@@ -2,13 +2,14 @@
 #pragma once
 
 #include "nn/shape.h"
+#include "swingup/policy.h"
 
 // argmax picks a row of `controls`. The others squash each output into [−1, 1], and stretch that
 // over [control_low, control_high].
 typedef enum { SU_HEAD_ARGMAX, SU_HEAD_TANH, SU_HEAD_CLIP } su_head;
 extern const char *const su_head_names[];
 
-typedef struct su_policy {
+struct su_policy {
     su_shape shape;
     su_head head;
     int control_size;
@@ -23,7 +24,7 @@ typedef struct su_policy {
     size_t task_setting_count;
 
     su_arena arena; // owns all of the above, where the policy stands alone
-} su_policy;
+};
 
 // Zeroed, with unit scales. Lives in the caller's arena.
 su_policy *su_policy_create_in(su_arena *arena, const su_shape *shape, su_head head,
@@ -32,14 +33,9 @@ su_policy *su_policy_create_in(su_arena *arena, const su_shape *shape, su_head h
 // The same, standing alone.
 su_policy *su_policy_create(const su_shape *shape, su_head head, int control_size, su_error *error);
 su_policy *su_policy_copy(const su_policy *policy, su_error *error);
-void su_policy_destroy(su_policy *policy);
 
 // Copies the name and the settings into a policy that stands alone.
 bool su_policy_set_task(su_policy *policy, const char *task, const su_pair *settings, size_t count,
                         su_error *error);
-
-// One observation, [inputs], to one control, [control_size], in the float64 arithmetic of every
-// evaluation. Safe from several threads.
-void su_policy_act(const su_policy *policy, double *control, const float *observation);
 
 bool su_all_finite(const float *values, size_t count);

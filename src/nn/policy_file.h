@@ -1,4 +1,5 @@
-// A policy as one safetensors file, in the format swingup-policy/1.
+// A policy as one safetensors file, in the format swingup-policy/1. Saving and loading are in
+// swingup/policy.h.
 #pragma once
 
 #include "nn/policy.h"
@@ -6,6 +7,3 @@
 // Appends the file's bytes. The same policy gives the same bytes.
 void su_policy_encode(su_text *file, const su_policy *policy);
 su_policy *su_policy_decode(const void *bytes, size_t size, su_error *error);
-
-bool su_policy_save(const su_policy *policy, const char *path, su_error *error);
-su_policy *su_policy_load(const char *path, su_error *error);

@@ -3,11 +3,10 @@
 #pragma once
 
 #include "core/settings.h"
+#include "swingup/common.h"
 
 enum { SU_MAX_LAYERS = SU_MAX_HIDDEN_LAYERS + 1, SU_MAX_WIDTH = 4096, SU_MAX_PARAMETERS = 1 << 24 };
 
-// Of the hidden layers; the last layer is linear.
-typedef enum { SU_RELU, SU_TANH } su_activation;
 extern const char *const su_activation_names[];
 
 typedef struct {

@@ -7,13 +7,6 @@
 
 enum { SU_TEST_EPISODES = 100 };
 
-typedef struct {
-    int64_t episodes;
-    double mean, sd, worst, best; // of the episodes' scores; sd divides by n − 1, and is 0 for one
-    double held_upright;          // on AcrobotHeight-v0, else NaN: see SU_HELD_UPRIGHT
-    double from_rest;             // on AcrobotHeight-v0, else NaN: see SU_HEIGHT_REST
-} su_evaluation;
-
 // Both refuse a policy whose inputs or controls do not fit the task. `worker` may be NULL.
 bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
                  uint64_t seed, int64_t episodes, su_worker *worker, su_error *error);

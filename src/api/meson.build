@@ -1,0 +1,7 @@
+sources += files(
+  'network.c',
+  'optimizer.c',
+  'policy.c',
+  'rows.c',
+  'simulator.c',
+)
