@@ -4,15 +4,18 @@
 #include "core/suggest.h"
 
 // One line an algorithm.
-#define ALGORITHMS(X)                                                                              \
-    X(su_actor_critic)                                                                             \
-    X(su_ppo)                                                                                      \
-    X(su_es)                                                                                       \
-    X(su_ga)                                                                                       \
-    X(su_de)                                                                                       \
-    X(su_pso)                                                                                      \
-    X(su_cma_es)                                                                                   \
+// clang-format off
+#define ALGORITHMS(X) \
+    X(su_actor_critic) \
+    X(su_ppo) \
+    X(su_dqn) \
+    X(su_es) \
+    X(su_ga) \
+    X(su_de) \
+    X(su_pso) \
+    X(su_cma_es) \
     X(su_openai_es)
+// clang-format on
 
 #define DECLARE(algorithm) extern const su_algorithm algorithm;
 #define LIST(algorithm) &(algorithm),

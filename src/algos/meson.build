@@ -6,6 +6,7 @@ sources += files(
   'learning.c',
   'progress.c',
   'ranking.c',
+  'replay.c',
   'rollout.c',
   'task_policy.c',
 )
@@ -13,6 +14,7 @@ sources += files(
 # Learners.
 sources += files(
   'actor_critic.c',
+  'dqn.c',
   'ppo.c',
 )
 
