@@ -11,6 +11,7 @@ test_dependencies = [
 test_programs = {}
 
 subdir('api')
+subdir('config')
 subdir('core')
 subdir('env')
 subdir('export')

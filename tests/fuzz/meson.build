@@ -1,5 +1,6 @@
 # One line a target: its name, and the source that defines LLVMFuzzerTestOneInput.
 fuzz_targets = {
+  'config': files('fuzz_config.c'),
   'policy': files('fuzz_policy.c'),
   'results': files('fuzz_results.c'),
 }
