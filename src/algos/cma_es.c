@@ -108,13 +108,13 @@ static bool check(const void *settings, const su_task *task, size_t genes, su_er
 }
 
 // `mass` is the effective number of parents, μ_eff.
-static learning_rates choose_rates(double n, double mass, bool full) {
+static learning_rates choose_rates(double n, double population, double mass, bool full) {
     learning_rates rate = {.sigma_path = (mass + 2) / (n + mass + 3)};
     rate.damping = 1 + rate.sigma_path + 2 * fmax(0, sqrt((mass - 1) / (n + 1)) - 1);
     const double evidence = 0.25 + mass + 1 / mass - 2;
     if (full) {
         rate.path = (4 + mass / n) / (n + 4 + 2 * mass / n);
-        rate.one = 2 / ((n + 1.3) * (n + 1.3) + mass);
+        rate.one = 2 * fmin(1, population / 6) / ((n + 1.3) * (n + 1.3) + mass);
         rate.mu = 2 * evidence / ((n + 2) * (n + 2) + mass);
     } else {
         rate.path = (1 + (1 + mass) / n) / (sqrt(n) + (1 + 2 * mass) / n);
@@ -135,7 +135,8 @@ static void choose_weights_and_rates(cma *self) {
         squares[weight < 0] += weight * weight;
     }
     const double mass = sum[0] * sum[0] / squares[0], negative_mass = sum[1] * sum[1] / squares[1];
-    const learning_rates rate = self->rate = choose_rates(self->genes, mass, self->full);
+    const learning_rates rate = self->rate =
+        choose_rates(self->genes, self->population, mass, self->full);
     double negative_sum = fmin(1 + rate.one / rate.mu, 1 + 2 * negative_mass / (mass + 2));
     if (self->full) // C must stay positive definite
         negative_sum = fmin(negative_sum, (1 - rate.one - rate.mu) / (self->genes * rate.mu));
@@ -398,7 +399,7 @@ const su_algorithm su_cma_es = {
     .summary = "Covariance matrix adaptation, full or diagonal",
     .settings = settings_table,
     .settings_size = sizeof(cma_settings),
-    .budget = {SU_EPISODES, 20000},
+    .budget = {SU_EPISODES, 5000},
     .check = check,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };
