@@ -40,6 +40,14 @@ const su_algorithm *su_algorithm_find(const char *name, su_error *error) {
     return NULL;
 }
 
+su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
+                            const su_task *task) {
+    su_budget budget = algorithm->budget;
+    if (algorithm->optimizer)
+        budget.amount *= su_evolution_starts(task, settings);
+    return budget;
+}
+
 bool su_check_floats(const char *setting, double floats, su_error *error) {
     const double gibibytes = floats * sizeof(float) / (1 << 30), limit = 4;
     return gibibytes <= limit ||

@@ -57,7 +57,7 @@ typedef struct {
     const char *name, *summary;
     const su_setting *settings;
     size_t settings_size;
-    su_budget budget; // the default
+    su_budget budget; // the default; see su_default_budget
     // Optional: what the settings' ranges cannot say. It begins its message with the setting at
     // fault and a colon. `task` is NULL where an optimiser serves a caller's own objective.
     bool (*check)(const void *settings, const su_task *task, size_t genes, su_error *error);
@@ -70,6 +70,11 @@ const su_algorithm *const *su_algorithms(void);
 
 // Case in the name does not matter.
 const su_algorithm *su_algorithm_find(const char *name, su_error *error);
+
+// An optimiser's default counts episodes for each start, so that it scores as many candidates
+// whether the task's start is fixed or random.
+su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
+                            const su_task *task);
 
 // Whether these settings can train on this task. Allocates nothing large. The message begins with
 // the setting at fault and a colon.

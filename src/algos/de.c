@@ -129,6 +129,6 @@ const su_algorithm su_de = {
     .summary = "Differential evolution, with binomial crossover",
     .settings = settings_table,
     .settings_size = sizeof(de_settings),
-    .budget = {SU_EPISODES, 20000},
+    .budget = {SU_EPISODES, 5000},
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -43,7 +43,7 @@ struct su_evolution_pack {
     su_episode *episodes;
 };
 
-static int starts_on(const su_task *task, const su_evolution_settings *settings) {
+int su_evolution_starts(const su_task *task, const su_evolution_settings *settings) {
     return su_task_is_deterministic(task) ? 1 : settings->starts;
 }
 
@@ -58,7 +58,7 @@ int su_evolution_pack_size(const su_algorithm *algorithm, const void *settings,
     const su_shape shape = su_task_shape(task, settings, task->type->control_size);
     const size_t genes = su_shape_parameters(&shape);
     const size_t population = (size_t)algorithm->optimizer->population(settings, genes);
-    const size_t episodes = population * (size_t)starts_on(task, settings);
+    const size_t episodes = population * (size_t)su_evolution_starts(task, settings);
     return (int)SU_MIN(SU_DIVIDE_UP(FULL_PACK_EPISODES, episodes),
                        SU_DIVIDE_UP(FULL_PACK_FLOATS, population * genes));
 }
@@ -74,7 +74,7 @@ su_evolution *su_evolution_create(const su_algorithm *algorithm, const su_traini
     su_scale_inputs(run.policy, task, settings->input_gain);
     run.genes = su_shape_parameters(&run.policy->shape);
     run.population = run.methods->population(settings, run.genes);
-    run.starts = starts_on(task, settings);
+    run.starts = su_evolution_starts(task, settings);
     const double work = ((double)run.genes + WORK_PER_PHYSICS_STEP) * su_task_max_steps(task);
     const double episodes = fmax(WORK_PER_ADVANCE / work, SU_LANES);
     run.batch = (int)SU_CLAMP(episodes / run.starts, 1, run.population);

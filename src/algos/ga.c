@@ -132,7 +132,7 @@ const su_algorithm su_ga = {
     .summary = "Genetic algorithm: tournaments, blend crossover, uniform mutation and elitism",
     .settings = settings_table,
     .settings_size = sizeof(ga_settings),
-    .budget = {SU_EPISODES, 20000},
+    .budget = {SU_EPISODES, 5000},
     .check = check,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -14,7 +14,7 @@ typedef struct {
 } openai_settings;
 
 static const su_setting settings_table[] = {
-    SU_EVOLUTION_SETTINGS("[8]", "1"),
+    SU_EVOLUTION_SETTINGS("[8]", "2"),
     SU_COUNT(openai_settings, population, "64", 2, 1e6,
              "Candidates in each generation, in mirrored pairs"),
     SU_REAL(openai_settings, sigma, "1", 1e-12, 1e12,
@@ -108,6 +108,6 @@ const su_algorithm su_openai_es = {
     .summary = "Mirrored samples estimate a gradient from their ranks, and Adam follows it",
     .settings = settings_table,
     .settings_size = sizeof(openai_settings),
-    .budget = {SU_EPISODES, 20000},
+    .budget = {SU_EPISODES, 10000},
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

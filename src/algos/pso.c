@@ -111,6 +111,6 @@ const su_algorithm su_pso = {
     .summary = "Particle swarm optimisation, with a global best and constriction",
     .settings = settings_table,
     .settings_size = sizeof(pso_settings),
-    .budget = {SU_EPISODES, 20000},
+    .budget = {SU_EPISODES, 5000},
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -64,8 +64,9 @@ static void print_task(const su_task_type *task, bool markdown) {
 
 static void print_algorithm(const su_algorithm *algorithm, bool markdown) {
     print_heading(algorithm->name, algorithm->summary, markdown);
-    printf("The default budget is %s %s.\n", su_grouped((double)algorithm->budget.amount).text,
-           su_budget_keys[algorithm->budget.unit]);
+    printf("The default budget is %s %s%s.\n", su_grouped((double)algorithm->budget.amount).text,
+           su_budget_keys[algorithm->budget.unit],
+           algorithm->optimizer ? " for each of its starts" : "");
     print_settings(algorithm->settings, markdown);
 }
 

@@ -123,7 +123,6 @@ static bool read_algorithm(su_experiment *cell, su_arena *arena, const su_node *
     if (!algorithm)
         return su_node_fail_within(error, name);
     cell->algorithm = algorithm;
-    cell->budget = algorithm->budget;
     cell->settings = su_settings_create(arena, algorithm->settings, algorithm->settings_size);
     return cell->settings || su_fail_memory(error);
 }
@@ -218,6 +217,7 @@ bool su_config_read_cell(su_experiment *cell, const su_study_builder *builder, c
     if (second_unit && su_node_get(chosen, "budget.steps"))
         return su_node_fail(error, second_unit, "a budget is in steps or in episodes, not both");
     cell->runs = builder->default_runs;
+    cell->budget.amount = 0;
     if (!read_task(cell, builder->path, grid, chosen, error) ||
         !read_algorithm(cell, &builder->study->arena, grid, chosen, error))
         return false;
@@ -227,5 +227,7 @@ bool su_config_read_cell(su_experiment *cell, const su_study_builder *builder, c
     for (size_t i = 0; i < chosen->count; i++)
         if (!read_value(cell, &chosen->items[i], true, error))
             return false;
+    if (cell->budget.amount == 0)
+        cell->budget = su_default_budget(cell->algorithm, cell->settings, cell->task);
     return check_cell(cell, grid, chosen, error);
 }
