@@ -9,6 +9,7 @@ test_dependencies = [
 
 # Each folder adds to this: a test's name, and its sources.
 test_programs = {}
+test_link_args = {} # by name, for the few that need any
 
 subdir('api')
 subdir('config')
@@ -16,13 +17,19 @@ subdir('core')
 subdir('env')
 subdir('export')
 subdir('fuzz')
+subdir('optimizers')
 subdir('policy')
 subdir('store')
 
 foreach name, test_sources : test_programs
   test(
     name,
-    executable('test-' + name, test_sources, dependencies: test_dependencies),
+    executable(
+      'test-' + name,
+      test_sources,
+      dependencies: test_dependencies,
+      link_args: test_link_args.get(name, []),
+    ),
     env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
     protocol: 'tap',
     timeout: 300,
