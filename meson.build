@@ -46,6 +46,7 @@ cc.has_header('xxhash.h', required: true) # used as a header alone
 
 subdir('configs')
 subdir('src')
+subdir('data')
 
 program = executable('swingup', cli_sources, dependencies: internal, install: true)
 
