@@ -1,5 +1,6 @@
 # Each is built against the library, as a user would, and run as a test.
 example_arguments = {
+  'control': files('../tests/policy/version-1.safetensors'),
   'fit': [],
   'optimize': [],
   'step': [],

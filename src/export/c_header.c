@@ -98,7 +98,8 @@ static const char SELF_TEST[] =
     "        }\n"
     "        @_head(control, output);\n"
     "        for (int i = 0; i < $_CONTROLS; i++)\n"
-    "            passed = passed && @_near(control[i], right_control[i], %s);\n"
+    "            passed = passed && @_near(control[i], right_control[i],\n"
+    "                %s);\n"
     "    }\n"
     "    return passed;\n"
     "}\n";
@@ -246,11 +247,10 @@ static void put_self_test(su_text *c, su_arena *arena, const su_policy *policy) 
     put_array(c, "test_outputs", probes.outputs, SU_PROBES * su_shape_outputs(shape));
     put_array(c, "test_controls", probes.controls, SU_PROBES * policy->control_size);
     put(c, "\n");
-    su_text_printf(
-        c, SELF_TEST, SU_PROBES, probes.tolerance,
-        policy->head == SU_HEAD_ARGMAX
-            ? "0"
-            : "\n                1e-5f * (fabsf(@_control_low[i]) + fabsf(@_control_high[i]))");
+    const char *slack = policy->head == SU_HEAD_ARGMAX
+                            ? "0"
+                            : "1e-5f * (fabsf(@_control_low[i]) + fabsf(@_control_high[i]))";
+    su_text_printf(c, SELF_TEST, SU_PROBES, probes.tolerance, slack);
 }
 
 static void draft_body(su_text *c, su_arena *arena, const su_policy *policy) {

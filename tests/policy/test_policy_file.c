@@ -1,9 +1,5 @@
 #include "support/random_policy.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "core/file.h"
 #include "nn/policy_file.h"
 
 #define FIXTURES SOURCE_ROOT "/tests/policy/"
@@ -31,6 +27,23 @@ static void a_file_from_python_opens(void **state) {
         assert_near(control[0], i - 1, 0);
         assert_near(control[1], 10 * (i + 1), 0);
     }
+    su_policy_destroy(policy);
+}
+
+// The controls are those of scripts/replay.py.
+static void version_1_still_opens(void **state) {
+    (void)state;
+    su_error error;
+    su_policy *policy = su_policy_load(FIXTURES "version-1.safetensors", &error);
+    assert_succeeds(policy, error);
+    assert_string_equal(policy->task, "Acrobot-v1");
+    assert_string_equal(su_pair_find(policy->task_settings, policy->task_setting_count, "mass2"),
+                        "1.1");
+    double control;
+    su_policy_act(policy, &control, (float[]){0.3F, -0.5F, -0.9F, -1, 0.6F, 0.8F});
+    assert_near(control, -0.9995804355113096, 1e-14);
+    su_policy_act(policy, &control, (float[]){0.7F, -0.9F, 0.5F, -0.6F, 0.7F, 0.1F});
+    assert_near(control, 0.9999999994349107, 1e-14);
     su_policy_destroy(policy);
 }
 
@@ -202,6 +215,7 @@ static void a_damaged_file_is_refused_or_gives_finite_controls(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_from_python_opens),
+        cmocka_unit_test(version_1_still_opens),
         cmocka_unit_test(every_kind_of_policy_comes_back_as_it_was),
         cmocka_unit_test(a_file_cut_anywhere_is_called_truncated),
         cmocka_unit_test(foreign_files_are_named_as_such),
