@@ -2,6 +2,6 @@ sources += files(
   'network.c',
   'optimizer.c',
   'policy.c',
-  'rows.c',
   'simulator.c',
 )
+lane_sources += files('rows_lanes.c')

@@ -17,6 +17,7 @@ typedef struct {
 
 struct su_network {
     su_arena arena;
+    const su_rows *rows;
     su_shape shape;
     size_t size;
     float *parameters, *gradient;
@@ -36,7 +37,8 @@ static bool read_shape(su_shape *shape, const int *widths, size_t count, su_erro
 
 su_network *su_network_create(const int *widths, size_t width_count, su_activation activation,
                               size_t batch, uint64_t seed, su_error *error) {
-    su_network draft = {.shape.activation = activation, .capacity = batch};
+    su_network draft = {
+        .rows = SU_PICK(su_rows, f32), .shape.activation = activation, .capacity = batch};
     if (!read_shape(&draft.shape, widths, width_count, error))
         return NULL;
     if (batch < 1 || batch > MAX_BATCH) {
@@ -89,10 +91,10 @@ bool su_network_forward(su_network *network, float *outputs, const float *inputs
     for (size_t first = 0; first < count; first += (size_t)stride) {
         su_batch *batch = network->slices[first / (size_t)stride].batch;
         const int samples = (int)SU_MIN(count - first, (size_t)stride);
-        su_rows_from_floats(su_batch_input(batch), SU_FLOAT32, stride, inputs + first * (size_t)in,
-                            in, samples);
-        const float *rows = su_forward(batch, network->parameters, samples);
-        su_floats_from_rows(outputs + first * (size_t)out, rows, SU_FLOAT32, stride, out, samples);
+        network->rows->from_floats(su_batch_input(batch), stride, inputs + first * (size_t)in, in,
+                                   samples);
+        const float *result = su_forward(batch, network->parameters, samples);
+        network->rows->to_floats(outputs + first * (size_t)out, result, stride, out, samples);
     }
     return true;
 }
@@ -102,8 +104,8 @@ void su_network_backward(su_network *network, const float *output_gradient) {
     for (size_t first = 0; first < network->count; first += (size_t)stride) {
         su_batch *batch = network->slices[first / (size_t)stride].batch;
         const int samples = (int)SU_MIN(network->count - first, (size_t)stride);
-        su_rows_from_floats(su_batch_output_gradient(batch), SU_FLOAT32, stride,
-                            output_gradient + first * (size_t)out, out, samples);
+        network->rows->from_floats(su_batch_output_gradient(batch), stride,
+                                   output_gradient + first * (size_t)out, out, samples);
         su_backward(batch, network->gradient, network->parameters, samples);
     }
 }

@@ -27,14 +27,14 @@ bool su_policy_evaluate(su_evaluation *evaluation, const su_policy *policy, cons
 
 struct su_controller {
     su_arena arena;
-    su_precision precision;
+    const su_rows *rows;
     su_population *population;
     void *observation_rows, *control_rows;
 };
 
 su_controller *su_controller_create(const su_policy *policy, su_precision precision,
                                     su_error *error) {
-    su_controller draft = {.precision = precision};
+    su_controller draft = {.rows = SU_PICK_FOR(su_rows, precision)};
     su_arena *arena = &draft.arena;
     draft.population = su_population_create(arena, policy, precision, false);
     draft.observation_rows = SU_SCRATCH(arena, double, (size_t)policy->shape.width[0] * SU_LANES);
@@ -53,11 +53,11 @@ void su_controller_act(su_controller *controller, double *controls, const float 
     const int inputs = population->policy->shape.width[0], size = population->policy->control_size;
     for (size_t first = 0; first < count; first += SU_LANES) {
         const int lanes = (int)SU_MIN(count - first, SU_LANES);
-        su_rows_from_floats(controller->observation_rows, controller->precision, SU_LANES,
-                            observations + first * (size_t)inputs, inputs, lanes);
+        controller->rows->from_floats(controller->observation_rows, SU_LANES,
+                                      observations + first * (size_t)inputs, inputs, lanes);
         population->kernels->act(population, controller->control_rows, controller->observation_rows,
                                  lanes);
-        su_doubles_from_rows(controls + first * (size_t)size, controller->control_rows,
-                             controller->precision, SU_LANES, size, lanes);
+        controller->rows->to_doubles(controls + first * (size_t)size, controller->control_rows,
+                                     SU_LANES, size, lanes);
     }
 }

@@ -16,6 +16,7 @@ typedef struct {
 
 struct su_simulator {
     su_arena arena;
+    const su_rows *rows;
     block *blocks;
     size_t count, block_count;
     float *observations, *final_observations;
@@ -37,8 +38,8 @@ su_task_info su_task_describe(const su_task *task) {
 
 static void show_observations(su_simulator *simulator, block b) {
     const int size = b.envs->task->type->observation_size;
-    su_floats_from_rows(simulator->observations + b.first * (size_t)size, b.envs->observation,
-                        b.envs->precision, SU_LANES, size, b.envs->count);
+    simulator->rows->to_floats(simulator->observations + b.first * (size_t)size,
+                               b.envs->observation, SU_LANES, size, b.envs->count);
 }
 
 static void begin_episodes(su_simulator *simulator, uint64_t seed) {
@@ -61,7 +62,9 @@ su_simulator *su_simulator_create(const su_task *task, size_t count, su_precisio
                 MAX_ENVIRONMENTS, count);
         return NULL;
     }
-    su_simulator draft = {.count = count, .block_count = SU_DIVIDE_UP(count, SU_LANES)};
+    su_simulator draft = {.rows = SU_PICK_FOR(su_rows, precision),
+                          .count = count,
+                          .block_count = SU_DIVIDE_UP(count, SU_LANES)};
     su_arena *arena = &draft.arena;
     const size_t values = count * (size_t)task->type->observation_size;
     draft.timestep = (su_timestep){
@@ -116,11 +119,11 @@ void su_simulator_step(su_simulator *simulator, const double *controls) {
         const block b = simulator->blocks[i];
         su_envs *envs = b.envs;
         const int size = envs->task->type->control_size;
-        su_rows_from_doubles(envs->control, envs->precision, SU_LANES,
-                             controls + b.first * (size_t)size, size, envs->count);
+        simulator->rows->from_doubles(envs->control, SU_LANES, controls + b.first * (size_t)size,
+                                      size, envs->count);
         su_envs_step(envs);
-        su_doubles_from_rows(simulator->rewards + b.first, envs->reward, envs->precision, SU_LANES,
-                             1, envs->count);
+        simulator->rows->to_doubles(simulator->rewards + b.first, envs->reward, SU_LANES, 1,
+                                    envs->count);
         if (envs->terminated | envs->truncated)
             end_episodes(simulator, b, envs->terminated | envs->truncated);
         show_observations(simulator, b);
