@@ -1,1 +1,21 @@
-
+sources += files(
+  'claims.c',
+  'entries.c',
+  'families.c',
+  'figure_animation.c',
+  'figure_curves.c',
+  'figure_episode.c',
+  'figure_scores.c',
+  'headline.c',
+  'output.c',
+  'plot.c',
+  'published.c',
+  'rank_tests.c',
+  'report.c',
+  'setup.c',
+  'statistics.c',
+  'sweeps.c',
+  'tables.c',
+  'verdict.c',
+  'words.c',
+)

@@ -5,6 +5,7 @@ sources += files(
   'config_override.c',
   'config_sweep.c',
   'config_write.c',
+  'report_settings.c',
   'shipped.c',
   'yaml.c',
   'yaml_node.c',

@@ -1,0 +1,96 @@
+// A report in the making, and the experiments that it is about.
+#pragma once
+
+#include "report/statistics.h"
+#include "report/words.h"
+#include "study/results.h"
+
+// One metric over an experiment's runs.
+typedef struct {
+    // Lowest first, after a -INFINITY for each diverged run: tests rank those last.
+    double *ranked;
+    size_t ranked_count;
+    size_t count;         // of the real scores
+    su_description about; // them
+    su_interval interval; // see su_entry_interval
+    bool has_interval;
+} su_scores;
+
+typedef struct {
+    size_t index; // in the configs' order
+    const su_results *study;
+    const su_experiment_results *data;
+    const char *label; // unique in the report
+    const char *name;  // the label, as markdown
+    // The task settings that are not at their defaults, as "mass2=2, dt=0.1": all of them; those
+    // that bear on test_score; and those that bear on the Acrobot's own metrics.
+    const char *changed, *tested_with, *physics;
+    bool is_plugin; // its defaults are unknown, so all of its settings count as changed
+    size_t diverged;
+    su_scores scores[SU_METRIC_COUNT];
+    double steps, episodes, seconds; // the mean of a run
+} su_entry;
+
+// Entries that share a key.
+typedef struct {
+    const char *key;
+    su_entry **members;
+    size_t count;
+} su_group;
+
+typedef struct {
+    su_group *items;
+    size_t count;
+} su_groups;
+
+// Nothing that writes a part of a report returns a failure. It sticks here, or in the arena.
+typedef struct {
+    su_results **studies;
+    size_t study_count;
+    su_group all;
+    su_groups tasks; // by name
+    struct su_family *families;
+    size_t family_count;
+
+    su_text page;       // report.md
+    const char *output; // the folder
+    json_t *figures;    // has the file name of each that is written as a key
+    su_arena arena;
+    bool failed;
+    su_error error;
+} su_report;
+
+#define su_print(report, ...) su_text_printf(&(report)->page, __VA_ARGS__)
+
+// Fills `all` and `tasks` from the studies.
+void su_gather_entries(su_report *report);
+
+// Groups and members keep their order. An entry whose key is NULL is left out.
+typedef const char *su_key_of(su_arena *arena, const su_entry *entry, const void *context);
+su_groups su_group_by(su_arena *arena, const su_group *entries, su_key_of *key_of,
+                      const void *context);
+
+// The study's experiment of this name, or all cells of its sweep of this name.
+su_group su_select(su_report *report, const su_results *study, const char *name);
+
+// A copy, best first by interquartile mean. Those with over a quarter of their runs diverged, and
+// so with a diverged run in their middle half, come after the rest.
+su_group su_by_standing(su_arena *arena, const su_group *entries, su_metric metric);
+
+// The bootstrap interval of the interquartile mean, which is drawn when it is first asked for.
+su_interval su_entry_interval(su_report *report, su_entry *entry, su_metric metric);
+
+// Of all the entries' runs together.
+su_scores su_pool_scores(su_arena *arena, const su_group *entries, su_metric metric);
+
+// Whether test_score means the same for all: one task, with the same settings in the test.
+bool su_tested_alike(const su_group *entries);
+
+bool su_is_acrobot(const su_entry *entry);
+
+// For the Acrobot's own metrics: the task that measures it, and whether it equals test_score.
+const char *su_task_of_metric(su_metric metric);
+bool su_is_own_metric(const su_entry *entry, su_metric metric);
+
+// A key of the first `report:` section that has it, or NULL.
+const json_t *su_report_setting(const su_report *report, const char *key);

@@ -1,0 +1,278 @@
+#include "report/plot.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/numeric.h"
+#include "report/words.h"
+
+static const double CHARACTER_WIDTH = 6.6;
+
+// Of the ticks, in pixels.
+static const double LEAST_X_SPACING = 52, LEAST_Y_SPACING = 26;
+
+enum { MAX_TICKS = 32 };
+
+// Leaves out the characters from `gap` up to `resume`, for an ellipsis.
+static void append_escaped(su_text *svg, const char *text, size_t gap, size_t resume) {
+    size_t characters = 0;
+    for (const char *c = text; *c; c++) {
+        const bool begins = (*c & 0xC0) != 0x80;
+        characters += begins;
+        const char *other = *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : *c == '&' ? "&amp;" : NULL;
+        if (characters > gap && characters <= resume)
+            other = begins && characters == resume ? "…" : "";
+        if (other)
+            su_text_append(svg, other, strlen(other));
+        else
+            su_text_append(svg, (unsigned char)*c < ' ' ? " " : c, 1);
+    }
+}
+
+void su_figure_finish(su_text *file, su_figure *figure) {
+    su_text_printf(file,
+                   "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"%d\" height=\"%d\" "
+                   "viewBox=\"0 0 %d %d\" role=\"img\" font-family=\"Helvetica,Arial,sans-serif\" "
+                   "font-size=\"12\" fill=\"#222\" stroke-linejoin=\"round\">\n<title>",
+                   figure->width, figure->height, figure->width, figure->height);
+    append_escaped(file, figure->title, 0, 0);
+    su_text_printf(file, "</title>\n<rect width=\"%d\" height=\"%d\" fill=\"#fff\"/>\n",
+                   figure->width, figure->height);
+    su_text_append(file, figure->body.bytes, figure->body.length);
+    su_text_printf(file, "</svg>\n");
+    file->failed |= figure->body.failed;
+    su_text_free(&figure->body);
+}
+
+const char *su_colour(size_t index) {
+    static const char *const colours[SU_COLOURS] = {"#0072b2", "#d55e00", "#009e73",
+                                                    "#cc79a7", "#e69f00", "#56b4e9",
+                                                    "#222222", "#882255", "#999933"};
+    return colours[index % SU_COLOURS];
+}
+
+double su_text_pixels(const char *text) {
+    return CHARACTER_WIDTH * (double)su_text_width(text);
+}
+
+void su_draw_text(su_figure *figure, double x, double y, su_text_style style, double room,
+                  const char *text) {
+    static const char *const tags[] = {
+        [SU_FROM_LEFT] = "<text x=\"%d\" y=\"%d\">",
+        [SU_CENTRED] = "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\">",
+        [SU_FROM_RIGHT] = "<text x=\"%d\" y=\"%d\" text-anchor=\"end\">",
+        [SU_UPWARD] = "<text transform=\"translate(%d %d) rotate(-90)\" text-anchor=\"middle\">",
+        [SU_HEADING] = "<text x=\"%d\" y=\"%d\" text-anchor=\"middle\" font-weight=\"bold\">",
+    };
+    su_draw(figure, tags[style], (int)lrint(x), (int)lrint(y));
+    const size_t width = su_text_width(text), fits = (size_t)fmax(4, room / CHARACTER_WIDTH + 0.01);
+    const size_t gap = width > fits ? fits / 3 : 0;
+    append_escaped(&figure->body, text, gap, width > fits ? gap + 1 + width - fits : 0);
+    su_draw(figure, "</text>\n");
+}
+
+void su_range_include(su_range *range, double value) {
+    if (!isfinite(value))
+        return;
+    range->low = SU_MIN(range->low, value);
+    range->high = SU_MAX(range->high, value);
+}
+
+su_range su_range_padded(su_range range) {
+    if (!(range.low <= range.high))
+        return (su_range){0, 1, false};
+    const double size = fmax(fabs(range.low), fabs(range.high)), span = range.high - range.low;
+    const double margin = span > 1e-6 * size ? 0.05 * span : size > 0 ? 0.05 * size : 1;
+    return (su_range){range.low - margin, range.high + margin, false};
+}
+
+// From 0 to 1, also for a value that is out of range or no number.
+static double share_of(const su_range *range, double value) {
+    const double share = range->is_log ? log(value / range->low) / log(range->high / range->low)
+                                       : (value - range->low) / (range->high - range->low);
+    return SU_CLAMP(share, 0, 1);
+}
+
+double su_panel_x(const su_panel *panel, double value) {
+    return panel->left + panel->width * share_of(&panel->x, value);
+}
+
+double su_panel_y(const su_panel *panel, double value) {
+    return panel->top + panel->height * (1 - share_of(&panel->y, value));
+}
+
+typedef struct {
+    double value[MAX_TICKS];
+    int count;
+    double step; // 0 on a log axis
+} ticks;
+
+static ticks log_ticks(const su_range *range, double most) {
+    static const double leading[] = {1, 2, 5};
+    ticks t = {0};
+    const double decades = log10(range->high / range->low);
+    const int stride = (int)SU_CLAMP(ceil(decades / most / 1.3), 1, 400);
+    const size_t in_decade = 3 * decades <= most ? 3 : 1;
+    for (int power = 0; power < 20; power += stride)
+        for (size_t i = 0; i < in_decade && t.count < MAX_TICKS; i++) {
+            t.value[t.count] = leading[i] * pow(10, power);
+            t.count += t.value[t.count] >= range->low && t.value[t.count] <= range->high;
+        }
+    return t;
+}
+
+// At multiples of 1, 2 or 5 times a power of ten.
+static ticks find_ticks(const su_range *range, double most) {
+    if (range->is_log)
+        return log_ticks(range, most);
+    const double least = (range->high - range->low) / SU_CLAMP(most, 3, 10);
+    const double power = pow(10, floor(log10(least))), leading = least / power;
+    ticks t = {.step = power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10)};
+    const double first = ceil(range->low / t.step - 1e-9);
+    for (; t.count < MAX_TICKS && (first + t.count) * t.step <= range->high + 1e-9 * t.step;
+         t.count++)
+        t.value[t.count] = (first + t.count) * t.step + 0.0;
+    return t;
+}
+
+static su_word tick_label(const ticks *t, int index) {
+    const double value = t->value[index];
+    if (t->step == 0 || (t->step >= 1000 && fabs(value) <= 100 * t->step && t->step < 1e13))
+        return su_amount_word(value);
+    su_word word;
+    if (t->step < 1e-5 || t->step >= 1000)
+        snprintf(word.text, sizeof word.text, "%g", value);
+    else
+        snprintf(word.text, sizeof word.text, "%.*f", (int)fmax(0, ceil(-log10(t->step) - 1e-9)),
+                 value);
+    return word;
+}
+
+void su_draw_x_axis(su_figure *figure, const su_panel *panel, const char *title) {
+    const ticks t = find_ticks(&panel->x, panel->width / LEAST_X_SPACING);
+    const double bottom = panel->top + panel->height;
+    su_draw(figure, "<path stroke=\"#e4e4e4\" d=\"");
+    for (int i = 0; i < t.count; i++)
+        su_draw(figure, "M%ld %ldV%ld", lrint(su_panel_x(panel, t.value[i])), lrint(panel->top),
+                lrint(bottom));
+    su_draw(figure, "\"/>\n");
+    for (int i = 0; title && i < t.count; i++)
+        su_draw_text(figure, su_panel_x(panel, t.value[i]), bottom + 16, SU_CENTRED, 99,
+                     tick_label(&t, i).text);
+    if (title && *title)
+        su_draw_text(figure, panel->left + panel->width / 2, bottom + 34, SU_CENTRED,
+                     panel->width + 20, title);
+}
+
+void su_draw_y_axis(su_figure *figure, const su_panel *panel, const char *title) {
+    const ticks t = find_ticks(&panel->y, panel->height / LEAST_Y_SPACING);
+    su_draw(figure, "<path stroke=\"#e4e4e4\" d=\"");
+    for (int i = 0; i < t.count; i++)
+        su_draw(figure, "M%ld %ldh%ld", lrint(panel->left), lrint(su_panel_y(panel, t.value[i])),
+                lrint(panel->width));
+    su_draw(figure, "\"/>\n");
+    for (int i = 0; title && i < t.count; i++)
+        su_draw_text(figure, panel->left - 6, su_panel_y(panel, t.value[i]) + 4, SU_FROM_RIGHT, 99,
+                     tick_label(&t, i).text);
+    if (title && *title)
+        su_draw_text(figure, panel->left - 50, panel->top + panel->height / 2, SU_UPWARD,
+                     panel->height + 30, title);
+}
+
+void su_draw_frame(su_figure *figure, const su_panel *panel, const char *heading) {
+    su_draw(figure, "<path fill=\"none\" stroke=\"#888\" d=\"M%ld %ldv%ldh%ld\"/>\n",
+            lrint(panel->left), lrint(panel->top), lrint(panel->height), lrint(panel->width));
+    if (heading)
+        su_draw_text(figure, panel->left + panel->width / 2, panel->top - 8, SU_HEADING,
+                     panel->width, heading);
+}
+
+void su_append_tenths(su_text *text, long value) {
+    char digits[24], *first = digits + sizeof digits;
+    long rest = labs(value);
+    if (rest % 10) {
+        *--first = (char)('0' + rest % 10);
+        *--first = '.';
+    }
+    for (rest /= 10; rest || first == digits + sizeof digits; rest /= 10)
+        *--first = (char)('0' + rest % 10);
+    if (value < 0)
+        *--first = '-';
+    su_text_append(text, first, (size_t)(digits + sizeof digits - first));
+}
+
+su_path su_path_begin(su_figure *figure) {
+    su_draw(figure, "<path d=\"");
+    return (su_path){.figure = figure};
+}
+
+// A path's first relative move counts from the origin.
+static void write_point(su_path *path, const char *command) {
+    su_text *body = &path->figure->body;
+    su_text_append(body, command, 1);
+    su_append_tenths(body, path->x - path->written_x);
+    if (path->y >= path->written_y)
+        su_text_append(body, " ", 1);
+    su_append_tenths(body, path->y - path->written_y);
+    path->written_x = path->x;
+    path->written_y = path->y;
+}
+
+void su_path_line(su_path *path, double x, double y) {
+    const long next_x = lrint(10 * x), next_y = lrint(10 * y);
+    const long run = path->x - path->written_x, rise = path->y - path->written_y;
+    const long next_run = next_x - path->x, next_rise = next_y - path->y;
+    if (run * next_rise != rise * next_run || run * next_run + rise * next_rise < 0)
+        write_point(path, " ");
+    path->x = next_x;
+    path->y = next_y;
+    if (!path->has_point)
+        write_point(path, "m");
+    path->has_point = true;
+}
+
+void su_path_dot(su_path *path, double x, double y) {
+    path->x = lrint(10 * x);
+    path->y = lrint(10 * y);
+    write_point(path, "m");
+    su_text_append(&path->figure->body, "h0", 2);
+}
+
+void su_path_end(su_path *path, const char *attributes, ...) {
+    if (path->has_point)
+        write_point(path, " ");
+    char text[256];
+    va_list arguments;
+    va_start(arguments, attributes);
+    vsnprintf(text, sizeof text, attributes, arguments);
+    va_end(arguments);
+    su_draw(path->figure, "\" %s/>\n", text);
+}
+
+su_word su_line_style(size_t series) {
+    static const char *const dashes[] = {"", " stroke-dasharray=\"7 3\"",
+                                         " stroke-dasharray=\"2 2\""};
+    su_word style;
+    snprintf(style.text, sizeof style.text, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"%s",
+             su_colour(series), dashes[series / 3 % 3]);
+    return style;
+}
+
+double su_draw_legend(su_figure *figure, double top, const char *const *names, size_t count) {
+    const double left = 68, sample = 24, row_height = 18, most = 340;
+    double x = left, y = top + row_height / 2;
+    for (size_t i = 0; i < count; i++) {
+        const double width = sample + 6 + fmin(su_text_pixels(names[i]), most);
+        if (x > left && x + width > figure->width - 8) {
+            x = left;
+            y += row_height;
+        }
+        su_draw(figure, "<path d=\"M%ld %ldh%ld\" %s/>\n", lrint(x), lrint(y), lrint(sample),
+                su_line_style(i).text);
+        su_draw_text(figure, x + sample + 6, y + 4, SU_FROM_LEFT, most, names[i]);
+        x += width + 16;
+    }
+    return y + row_height / 2;
+}

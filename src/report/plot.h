@@ -1,0 +1,82 @@
+// Plain SVG: a figure, its panels with their axes, and what is drawn in them. Positions are in
+// pixels from the top left.
+#pragma once
+
+#include <math.h>
+
+#include "core/text.h"
+
+enum { SU_FIGURE_WIDTH = 840, SU_COLOURS = 9 };
+
+// Starts with an empty body. Its file is figures/<kind>-<subject>.svg.
+typedef struct {
+    const char *kind, *subject, *title;
+    int width, height;
+    su_text body;
+} su_figure;
+
+#define su_draw(figure, ...) su_text_printf(&(figure)->body, __VA_ARGS__)
+
+// Appends the whole document, and frees the body.
+void su_figure_finish(su_text *file, su_figure *figure);
+
+// Colours that stay distinct under colour blindness: Okabe and Ito's, with a darker yellow, and
+// two of Paul Tol's.
+const char *su_colour(size_t index);
+
+typedef enum { SU_FROM_LEFT, SU_CENTRED, SU_FROM_RIGHT, SU_UPWARD, SU_HEADING } su_text_style;
+
+// Any text is safe. One that would be wider than `room` loses its middle. A heading is bold and
+// centred, and upward text is centred too.
+void su_draw_text(su_figure *figure, double x, double y, su_text_style style, double room,
+                  const char *text);
+
+// About how many pixels wide the text is.
+double su_text_pixels(const char *text);
+
+// Starts empty, with SU_NO_RANGE.
+typedef struct {
+    double low, high;
+    bool is_log;
+} su_range;
+#define SU_NO_RANGE ((su_range){INFINITY, -INFINITY, false})
+
+// Passes over a value that is not finite.
+void su_range_include(su_range *range, double value);
+// With a margin, and never empty.
+su_range su_range_padded(su_range range);
+
+typedef struct {
+    double left, top, width, height;
+    su_range x, y;
+} su_panel;
+
+double su_panel_x(const su_panel *panel, double value);
+double su_panel_y(const su_panel *panel, double value);
+
+// Grid lines at round values. With a title that is not NULL they get labels too.
+void su_draw_x_axis(su_figure *figure, const su_panel *panel, const char *title);
+void su_draw_y_axis(su_figure *figure, const su_panel *panel, const char *title);
+void su_draw_frame(su_figure *figure, const su_panel *panel, const char *heading);
+
+// A path, in tenths of a pixel and relative moves. Points that add nothing are dropped.
+typedef struct {
+    su_figure *figure;
+    bool has_point;
+    long x, y;                 // of the latest point
+    long written_x, written_y; // of the latest that is written
+} su_path;
+
+su_path su_path_begin(su_figure *figure);
+void su_path_line(su_path *path, double x, double y); // the first point is a move
+void su_path_dot(su_path *path, double x, double y);  // shows under a round line cap
+SU_PRINTF(2) void su_path_end(su_path *path, const char *attributes, ...);
+
+// Appends value / 10, as "-1.5" or "3", much faster than printf.
+void su_append_tenths(su_text *text, long value);
+
+// The attributes of a series' line: its colour, and past the first few a dash as well.
+su_word su_line_style(size_t series);
+
+// Lays out lines and their names in rows from `top`, and returns where the last row ends.
+double su_draw_legend(su_figure *figure, double top, const char *const *names, size_t count);

@@ -1,0 +1,34 @@
+// Wilcoxon's two tests, two-sided. An exact p is twice the smaller tail of the permutation
+// distribution, ties included. Past the limits it comes from the normal approximation, corrected
+// for ties and continuity. Functions that return bool fail only if memory runs out.
+#pragma once
+
+#include "core/arena.h"
+
+enum {
+    SU_EXACT_RANK_SUM = 2500,   // the product of the two samples' sizes: 50 a side
+    SU_EXACT_SIGNED_RANK = 200, // pairs that differ
+};
+
+static const double SU_SIGNIFICANCE = 0.05;
+
+typedef struct {
+    double p;
+    double statistic;   // Mann and Whitney's U of `a`, or the sum of the ranks where `a` is higher
+    double improvement; // how often `a` is higher than `b`, ties counting half
+    bool favours_a;     // the statistic is above its expected value
+    bool exact;
+} su_test;
+
+// Independent samples, each sorted and not empty. -INFINITY ranks last.
+bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b, size_t b_count);
+
+// Pairs of finite values. Equal pairs are dropped, and rounding error breaks no tie.
+bool su_signed_rank(su_test *test, const double *a, const double *b, size_t count);
+
+// Replaces each p with Holm's adjusted one.
+bool su_holm(double *p, size_t count);
+
+// The runs a side that give the rank-sum test 80% power at this level, if `improvement` is true.
+// INFINITY for an improvement of one half.
+double su_runs_needed(double improvement, double level);

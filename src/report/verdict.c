@@ -1,0 +1,313 @@
+// The opening of a report. Every statement in it is derived from the runs.
+#include <string.h>
+
+#include "core/numeric.h"
+#include "report/families.h"
+#include "report/sections.h"
+
+// The most that one list names, and the most paragraphs on one metric.
+enum { MAX_NAMED = 4, MAX_PARAGRAPHS = 12 };
+
+// Budgets in episodes, or on different tasks, count as equal within this ratio of steps.
+static const double EQUAL_COST = 1.1;
+
+static double typical(const su_entry *entry, const su_family *family) {
+    return entry->scores[family->metric].about.iqm;
+}
+
+static const char *score_name(su_report *report, const su_family *family) {
+    if (family->metric != SU_TEST_SCORE)
+        return family->metric == SU_RETURN_100 ? "return" : "mean height";
+    return su_markdown_text(&report->arena, family->entries.members[0]->data->score_name);
+}
+
+// The comparisons of one entry that came out one way for it.
+typedef struct {
+    const su_comparison *named[MAX_NAMED];
+    size_t count;
+} outcomes;
+
+static outcomes find_outcomes(const su_family *family, const su_entry *subject, int outcome) {
+    outcomes found = {0};
+    for (size_t i = 0; i < family->comparison_count; i++) {
+        const su_comparison *c = &family->comparisons[i];
+        const int side = (c->a == subject) - (c->b == subject);
+        if (side && side * su_winner(&c->test, c->p_holm) == outcome && found.count++ < MAX_NAMED)
+            found.named[found.count - 1] = c;
+    }
+    return found;
+}
+
+static void print_rival(su_report *report, const su_family *family, const su_entry *subject,
+                        const su_entry *rival) {
+    const double gap = typical(subject, family) - typical(rival, family);
+    su_print(report, "%s (", rival->name);
+    if (!rival->scores[family->metric].count)
+        su_print(report, "every run diverged");
+    else if (gap == 0 || isnan(gap))
+        su_print(report, "%s", su_score_word(typical(rival, family)).text);
+    else
+        su_print(report, "%s, %s %s", su_score_word(typical(rival, family)).text,
+                 su_score_word(fabs(gap)).text, gap > 0 ? "lower" : "higher");
+    if (rival->diverged && rival->scores[family->metric].count)
+        su_print(report, "; %zu of its runs diverged", rival->diverged);
+    su_print(report, ")");
+}
+
+static void print_rivals(su_report *report, const su_family *family, const su_entry *subject,
+                         const outcomes *found) {
+    const size_t named = found->count > MAX_NAMED ? MAX_NAMED - 1 : found->count;
+    for (size_t i = 0; i < named; i++) {
+        const su_comparison *c = found->named[i];
+        su_print(report, "%s", su_list_joint(i, named + (named < found->count)));
+        print_rival(report, family, subject, c->a == subject ? c->b : c->a);
+    }
+    if (named < found->count)
+        su_print(report, " and %s", su_counted(found->count - named, "other").text);
+    su_print(report, ".");
+}
+
+static void print_runs_needed(su_report *report, const su_family *family, const su_entry *subject,
+                              const outcomes *open) {
+    const su_comparison *c = open->named[0];
+    const size_t runs = SU_MIN(c->a->scores[family->metric].ranked_count,
+                               c->b->scores[family->metric].ranked_count);
+    const char *rival = (c->a == subject ? c->b : c->a)->name;
+    if (c->test.improvement == 0.5)
+        su_print(report,
+                 " Its runs and those of %s show no difference in rank, so no number of runs can "
+                 "be named that would part them.",
+                 rival);
+    else
+        su_print(report, " If the gap to %s is real, it would take %s to show it.", rival,
+                 su_runs_to_settle(&c->test, family->comparison_count, runs).text);
+}
+
+static void print_outcomes(su_report *report, const su_family *family, const su_entry *subject) {
+    static const char *const openings[] = {" It lost to ", " The data cannot tell it apart from ",
+                                           " It beat "};
+    static const int order[] = {1, -1, 0};
+    for (size_t i = 0; i < SU_COUNT_OF(order); i++) {
+        const outcomes found = find_outcomes(family, subject, order[i]);
+        if (!found.count)
+            continue;
+        su_print(report, "%s", openings[order[i] + 1]);
+        print_rivals(report, family, subject, &found);
+        if (order[i] == 0)
+            print_runs_needed(report, family, subject, &found);
+    }
+}
+
+static void print_other_pairs(su_report *report, const su_family *family, const su_entry *leader) {
+    size_t pairs = 0, decided = 0;
+    for (size_t i = 0; i < family->comparison_count; i++) {
+        const su_comparison *c = &family->comparisons[i];
+        pairs += c->a != leader;
+        decided += c->a != leader && su_winner(&c->test, c->p_holm);
+    }
+    const su_comparison *last = &family->comparisons[family->comparison_count - 1];
+    const int winner = su_winner(&last->test, last->p_holm);
+    if (pairs > 1)
+        su_print(report, " Among the rest, %zu of the %zu pairs can be told apart.", decided,
+                 pairs);
+    else if (pairs == 1 && winner)
+        su_print(report, " %s beat %s.", (winner > 0 ? last->a : last->b)->name,
+                 (winner > 0 ? last->b : last->a)->name);
+    else if (pairs == 1)
+        su_print(report, " The data cannot tell %s from %s.", last->a->name, last->b->name);
+}
+
+static void print_budgets(su_report *report, const su_group *entries) {
+    const su_entry *least = entries->members[0], *most = least;
+    bool same_budget = true;
+    for (size_t i = 1; i < entries->count; i++) {
+        const su_entry *entry = entries->members[i];
+        const su_budget *budget = &entry->data->budget, *first = &entries->members[0]->data->budget;
+        same_budget &= budget->unit == first->unit && budget->amount == first->amount;
+        least = entry->steps < least->steps ? entry : least;
+        most = entry->steps > most->steps ? entry : most;
+    }
+    if (same_budget &&
+        (least->data->budget.unit == SU_STEPS || most->steps <= EQUAL_COST * least->steps))
+        return;
+    su_print(report, " %s: a run trained for between %s steps (%s) and %s (%s).",
+             !same_budget ? "**The budgets differ**"
+                          : "The budgets are equal in episodes, but differ in steps",
+             su_amount_word(least->steps).text, least->name, su_amount_word(most->steps).text,
+             most->name);
+}
+
+static void print_alone(su_report *report, const su_family *family) {
+    const su_entry *entry = family->entries.members[0];
+    const su_scores *scores = &entry->scores[family->metric];
+    if (scores->count == 1) {
+        su_print(report,
+                 "%s reached a %s of **%s**. That is a single run, which says nothing of how much "
+                 "the next would differ.",
+                 entry->name, score_name(report, family), su_score_word(scores->about.iqm).text);
+        return;
+    }
+    su_print(report, "%s reached a typical %s of **%s**. Its %s scored from %s to %s.", entry->name,
+             score_name(report, family), su_score_word(scores->about.iqm).text,
+             su_counted(scores->count, entry->diverged ? "surviving run" : "run").text,
+             su_score_word(scores->about.worst).text, su_score_word(scores->about.best).text);
+}
+
+static void print_contest(su_report *report, const su_family *family) {
+    const su_entry *leader = family->entries.members[0], *baseline = family->baseline;
+    const su_word score = su_score_word(typical(leader, family));
+    if (find_outcomes(family, leader, 1).count + 1 == family->entries.count)
+        su_print(report, "**%s did best**, with a typical %s of %s.", leader->name,
+                 score_name(report, family), score.text);
+    else
+        su_print(report, "%s %s the highest typical %s, %s.", leader->name,
+                 typical(family->entries.members[1], family) == typical(leader, family) ? "shared"
+                                                                                        : "had",
+                 score_name(report, family), score.text);
+    if (baseline)
+        su_print(report, " With %s, each is tested only against the baseline, %s (%s).",
+                 su_counted(family->entries.count, "experiment").text, baseline->name,
+                 su_score_word(typical(baseline, family)).text);
+    print_outcomes(report, family, baseline ? baseline : leader);
+    if (!baseline)
+        print_other_pairs(report, family, leader);
+    print_budgets(report, &family->entries);
+}
+
+static void print_balance(su_report *report, const su_family *family) {
+    const su_entry *leader = family->entries.members[0];
+    const su_description *held = &leader->scores[SU_HELD_UPRIGHT].about;
+    if (family->metric == SU_TEST_SCORE && held->best > 0 &&
+        strcmp(family->task, su_task_of_metric(SU_HELD_UPRIGHT)) == 0)
+        su_print(report,
+                 " The median run of %s ended %s of its test episodes balanced upright, and the "
+                 "best run %s.",
+                 leader->name, su_percent_word(held->median).text,
+                 su_percent_word(held->best).text);
+}
+
+static void print_family(su_report *report, const su_family *family) {
+    const char *place = su_family_place(&report->arena, family);
+    if (family->crosses_tasks)
+        su_print(report, "With every Acrobot controller tested on %s, whichever task trained it, ",
+                 place);
+    else
+        su_print(report, "On %s, ", place);
+    if (!family->entries.members[0]->scores[family->metric].count)
+        su_print(report, "**every run diverged**, so there is no score to report.");
+    else if (family->entries.count == 1)
+        print_alone(report, family);
+    else
+        print_contest(report, family);
+    print_balance(report, family);
+    su_print(report, "\n\n");
+}
+
+static void print_families(su_report *report) {
+    size_t count = 0;
+    for (size_t i = 0; i < report->family_count; i++) {
+        const su_family *family = &report->families[i];
+        const bool is_cross = family->crosses_tasks && family->metric != SU_HEIGHT_REST;
+        if ((family->metric == SU_TEST_SCORE || is_cross) && count++ < MAX_PARAGRAPHS)
+            print_family(report, family);
+    }
+    if (count == 0)
+        su_print(report, "No run has finished, so there is nothing to report yet.\n\n");
+    if (count > MAX_PARAGRAPHS)
+        su_print(report, "The tables below have the other %zu cases.\n\n", count - MAX_PARAGRAPHS);
+}
+
+static bool has_diverged(const su_entry *entry) {
+    return entry->diverged;
+}
+
+static bool is_unfinished(const su_entry *entry) {
+    return entry->data->run_count < (size_t)entry->data->planned_runs;
+}
+
+static bool starts_upright(const su_entry *entry) {
+    return su_is_acrobot(entry) && strstr(entry->changed, "upright_starts=");
+}
+
+static bool has_changed_task(const su_entry *entry) {
+    return *entry->tested_with && !entry->is_plugin;
+}
+
+static bool has_few_runs(const su_entry *entry) {
+    return entry->data->run_count > 1 && entry->data->run_count < 10;
+}
+
+// Its median run trained to a score that no run matched on the held-out starts.
+static bool flatters(const su_entry *entry) {
+    return entry->data->evolved && entry->scores[SU_TEST_SCORE].count > 1 &&
+           entry->scores[SU_TRAIN_SCORE].about.median > entry->scores[SU_TEST_SCORE].about.best;
+}
+
+// `format` has one %s, for the experiments to which the caution applies.
+static void print_caution(su_report *report, bool (*applies)(const su_entry *),
+                          const char *format) {
+    const su_entry *named[MAX_NAMED];
+    size_t count = 0;
+    for (size_t i = 0; i < report->all.count; i++)
+        if (applies(report->all.members[i]) && count++ < MAX_NAMED)
+            named[count - 1] = report->all.members[i];
+    if (count == 0)
+        return;
+    su_text names = {0};
+    if (count == report->all.count && count > 1)
+        su_text_printf(&names, "every experiment");
+    else if (count > MAX_NAMED)
+        su_text_printf(&names, "%s", su_counted(count, "experiment").text);
+    else
+        for (size_t i = 0; i < count; i++)
+            su_text_printf(&names, "%s%s", su_list_joint(i, count), named[i]->name);
+    su_print(report, format, su_keep_text(&report->arena, &names));
+}
+
+static void print_cautions(su_report *report) {
+    const size_t before = report->page.length;
+    size_t runs = 0, diverged = 0;
+    for (size_t i = 0; i < report->all.count; i++) {
+        runs += report->all.members[i]->data->run_count;
+        diverged += report->all.members[i]->diverged;
+    }
+    print_caution(report, is_unfinished,
+                  "- **The study is unfinished**: runs are missing in %s.\n");
+    print_caution(report, has_diverged,
+                  su_format(&report->arena,
+                            "- **%zu of %s diverged**, in %%s. A diverged run has no score: the "
+                            "averages and figures leave it out, and the tests rank it last.\n",
+                            diverged, su_counted(runs, "run").text));
+    print_caution(report, starts_upright,
+                  "- In %s, some training episodes started near upright (`upright_starts`), which "
+                  "raises the training score. No test episode did.\n");
+    print_caution(report, has_changed_task,
+                  "- The task is not the standard one in %s; see [Setup](#setup). Experiments are "
+                  "tested against each other only on the same task with the same settings.\n");
+    print_caution(report, flatters,
+                  "- In %s, the median training score is above the best held-out score. Evolution "
+                  "reports the best fitness that it ever saw, on the starts that it trained on; "
+                  "judge a controller by the held-out score.\n");
+    print_caution(report, has_few_runs,
+                  "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "
+                  "narrow.\n");
+    if (report->page.length > before)
+        su_print(report, "\n");
+}
+
+void su_write_verdict(su_report *report) {
+    print_families(report);
+    su_write_claim_verdicts(report);
+    bool has_tests = false;
+    for (size_t i = 0; i < report->family_count; i++)
+        has_tests |= report->families[i].comparison_count > 0;
+    su_print(report,
+             "A *run* trains one controller from scratch. Its score is its average over 100 "
+             "held-out test episodes, and higher is better. *Typical* is the mean of the middle "
+             "half of the runs (the interquartile mean, IQM).%s\n\n",
+             has_tests
+                 ? " *Beat* means that luck is an unlikely explanation (p &lt; 0.05, allowing "
+                   "for the number of comparisons)."
+                 : "");
+    print_cautions(report);
+}

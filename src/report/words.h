@@ -1,0 +1,39 @@
+// Numbers and users' text, as a report shows them.
+#pragma once
+
+#include "core/arena.h"
+#include "core/text.h"
+
+// Strings from an arena are never NULL: they are empty once it has failed.
+SU_PRINTF(2) const char *su_format(su_arena *arena, const char *format, ...);
+// Moves the text into the arena.
+const char *su_keep_text(su_arena *arena, su_text *text);
+
+// Markdown that shows exactly this text, on one line, in a paragraph or a table's cell.
+const char *su_markdown_text(su_arena *arena, const char *text);
+// The same for a name, which is set as code where that is safe.
+const char *su_markdown_name(su_arena *arena, const char *name);
+
+// How many characters the UTF-8 text has.
+size_t su_text_width(const char *text);
+
+// Three or four significant digits: -82.4, 0.438. NaN is "n/a" here and below.
+su_word su_score_word(double score);
+// A size, to three digits: 0.0123, 950, 12.3k, 1.5M.
+su_word su_amount_word(double amount);
+// A whole number, with commas: 5,000.
+su_word su_count_word(double count);
+// "1 run", "5,000 runs".
+su_word su_counted(size_t count, const char *noun);
+su_word su_p_word(double p);
+su_word su_percent_word(double share);
+
+// What stands before an item of a list in a sentence: "", ", " or " and ".
+const char *su_list_joint(size_t index, size_t count);
+
+// Starts a table. Each of the titles, which '|' separates, is right-aligned if it begins with '>'.
+void su_table_head(su_text *page, const char *titles);
+
+// Folds away what stands between them, if `folded`.
+void su_fold_begin(su_text *page, bool folded, const char *summary);
+void su_fold_end(su_text *page, bool folded);
