@@ -11,6 +11,7 @@
 #include "core/file.h"
 #include "env/plugin.h"
 #include "nn/policy_file.h"
+#include "report/words.h"
 #include "study/config.h"
 #include "study/evaluate.h"
 #include "study/yaml.h"

@@ -6,6 +6,7 @@
 #include "cli/table.h"
 #include "core/suggest.h"
 #include "env/plugin.h"
+#include "report/words.h"
 #include "study/config.h"
 #include "study/shipped.h"
 #include "study/yaml.h"

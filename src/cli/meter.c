@@ -8,6 +8,7 @@
 
 #include "cli/table.h"
 #include "core/numeric.h"
+#include "report/words.h"
 
 enum { WIDEST_BAR = 30, NARROWEST_BAR = 8, STATUS_COLUMNS = 58, USUAL_COLUMNS = 80 };
 

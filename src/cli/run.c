@@ -5,6 +5,7 @@
 #include "cli/interrupt.h"
 #include "cli/meter.h"
 #include "cli/table.h"
+#include "report/words.h"
 #include "study/cluster.h"
 #include "study/config.h"
 

@@ -56,23 +56,3 @@ void su_table_print_markdown(su_table *table) {
     }
     su_text_free(&table->rows);
 }
-
-su_word su_grouped(double count) {
-    char digits[64];
-    const int length =
-        SU_MIN(snprintf(digits, sizeof digits, "%.0f", count), (int)sizeof digits - 1);
-    su_word word = {""};
-    for (int from = 0, to = 0; from < length; from++) {
-        if (from > 0 && (length - from) % 3 == 0)
-            word.text[to++] = ',';
-        word.text[to++] = digits[from];
-    }
-    return word;
-}
-
-su_word su_counted(double count, const char *noun) {
-    su_word word;
-    snprintf(word.text, sizeof word.text, "%s %s%s", su_grouped(count).text, noun,
-             count == 1 ? "" : "s");
-    return word;
-}

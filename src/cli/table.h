@@ -13,9 +13,3 @@ typedef struct {
 // Both empty the table. In markdown the first row is the heading.
 void su_table_print(su_table *table, const char *indent);
 void su_table_print_markdown(su_table *table);
-
-// 1,250,000
-su_word su_grouped(double count);
-
-// "1 run", "2,000 runs"
-su_word su_counted(double count, const char *noun);

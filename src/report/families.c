@@ -130,7 +130,7 @@ su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs) {
     const double unit = needed > 1000 ? 100 : needed > 100 ? 10 : 1;
     su_word word;
     snprintf(word.text, sizeof word.text, "%s %s runs each", runs < 4 ? "at least" : "about",
-             su_count_word(ceil(needed / unit) * unit).text);
+             su_grouped(ceil(needed / unit) * unit).text);
     return word;
 }
 

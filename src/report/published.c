@@ -117,7 +117,7 @@ static void print_summaries(su_report *report, const su_results *study, const js
 }
 
 static su_word episode_word(double episode) {
-    return isinf(episode) ? (su_word){"never"} : su_count_word(episode);
+    return isinf(episode) ? (su_word){"never"} : su_grouped(episode);
 }
 
 // Our runs' values of what a single published figure measures.

@@ -30,14 +30,14 @@ static void print_costs(su_report *report) {
         if (*entry->changed)
             su_print(report, " with %s", su_markdown_name(&report->arena, entry->changed));
         su_print(report, " | %s | %zu",
-                 su_counted((size_t)data->budget.amount,
+                 su_counted((double)data->budget.amount,
                             data->budget.unit == SU_STEPS ? "step" : "episode")
                      .text,
                  data->run_count);
         if (data->run_count < (size_t)data->planned_runs)
             su_print(report, " of %d", data->planned_runs);
         su_print(report, " | %zu | %s | %s | %s |\n", entry->diverged,
-                 su_count_word(entry->steps).text, su_count_word(entry->episodes).text,
+                 su_grouped(entry->steps).text, su_grouped(entry->episodes).text,
                  su_amount_word(entry->seconds).text);
     }
     su_print(report, "\n");
@@ -126,5 +126,5 @@ void su_write_methods(su_report *report) {
         "tests in the family, if the probability of improvement seen is the true one. It is a "
         "rough guide. Confirm with a new seed, because adding runs until a test passes inflates "
         "its error rate.\n",
-        su_count_word(SU_RESAMPLES).text, su_count_word(SU_EXACT_RANK_SUM).text, SU_MAX_ALL_PAIRS);
+        su_grouped(SU_RESAMPLES).text, su_grouped(SU_EXACT_RANK_SUM).text, SU_MAX_ALL_PAIRS);
 }

@@ -106,8 +106,8 @@ static void print_milestone(su_report *report, const su_entry *entry, double sco
         return;
     }
     const double median = (episodes[(runs - 1) / 2] + episodes[runs / 2]) / 2;
-    su_print(report, " %s (first %s) |", isinf(median) ? "never" : su_count_word(median).text,
-             su_count_word(episodes[0]).text);
+    su_print(report, " %s (first %s) |", isinf(median) ? "never" : su_grouped(median).text,
+             su_grouped(episodes[0]).text);
 }
 
 void su_write_milestones(su_report *report, const su_group *task) {

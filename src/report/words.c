@@ -84,7 +84,7 @@ su_word su_amount_word(double amount) {
     return number_word(formats[thousands], 3, amount);
 }
 
-su_word su_count_word(double count) {
+su_word su_grouped(double count) {
     if (!(count >= 0 && count < 1e18))
         return su_score_word(count);
     const su_word plain = number_word("%.*f", 0, count);
@@ -98,9 +98,9 @@ su_word su_count_word(double count) {
     return word;
 }
 
-su_word su_counted(size_t count, const char *noun) {
+su_word su_counted(double count, const char *noun) {
     su_word word;
-    snprintf(word.text, sizeof word.text, "%s %s%s", su_count_word((double)count).text, noun,
+    snprintf(word.text, sizeof word.text, "%s %s%s", su_grouped(count).text, noun,
              count == 1 ? "" : "s");
     return word;
 }

@@ -22,9 +22,9 @@ su_word su_score_word(double score);
 // A size, to three digits: 0.0123, 950, 12.3k, 1.5M.
 su_word su_amount_word(double amount);
 // A whole number, with commas: 5,000.
-su_word su_count_word(double count);
+su_word su_grouped(double count);
 // "1 run", "5,000 runs".
-su_word su_counted(size_t count, const char *noun);
+su_word su_counted(double count, const char *noun);
 su_word su_p_word(double p);
 su_word su_percent_word(double share);
 

@@ -6,6 +6,7 @@
 #include "core/file.h"
 #include "core/suggest.h"
 #include "study/config_parts.h"
+#include "study/report_settings.h"
 #include "study/shipped.h"
 
 enum { DEFAULT_RUNS = 10 };
@@ -67,7 +68,10 @@ static bool read_study(su_study *study, const su_node *root, const char *path, s
         .study = study, .path = path, .default_runs = (int)runs, .names = json_object()};
     const bool read = su_config_read_experiments(&builder, su_node_get(root, "experiments"), error);
     json_decref(builder.names);
-    return read;
+    const su_node *report = su_node_get(root, "report");
+    if (read && report)
+        study->report = su_report_settings_read(report, study, error);
+    return read && (!report || study->report);
 }
 
 static su_study *create_study(const char *file, su_error *error) {
