@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdbool.h>
+#include <stdint.h>
 #include <time.h>
 
 #define SU_MIN(a, b) ((a) < (b) ? (a) : (b))
@@ -16,9 +17,14 @@ static inline float su_clip(float x, float low, float high) {
     return x > high ? high : x;
 }
 
-// Both values are worked out first, so the compiler is free to run the choice in lanes.
+// By a mask, because GCC turns `?:` into a branch that keeps a loop out of lanes.
 static inline float su_choose(bool condition, float yes, float no) {
-    return condition ? yes : no;
+    union {
+        float value;
+        uint32_t bits;
+    } chosen = {no}, other = {yes};
+    chosen.bits ^= (chosen.bits ^ other.bits) & -(uint32_t)condition;
+    return chosen.value;
 }
 
 // Seconds on a clock that only runs forward.
