@@ -48,7 +48,7 @@ typedef struct {
     // `candidates` is [population][genes], and comes back to `tell` unchanged.
     void (*ask)(void *optimizer, float *candidates);
     void (*tell)(void *optimizer, const float *candidates, const double *fitness);
-    // Optional: writes a better guess than the fittest candidate for when fitness is noisy, such
+    // Writes a better guess than the fittest candidate for when fitness is noisy, such
     // as the centre of the search. Called only after the first `tell`.
     void (*recommend)(void *optimizer, float *genes);
 } su_optimizer_methods;

@@ -174,8 +174,7 @@ bool su_evolution_advance(su_evolution_pack *pack) {
 }
 
 const su_policy *su_evolution_policy(su_evolution *run) {
-    if (run->methods->recommend && run->state->generation > 0 &&
-        !su_task_is_deterministic(run->training.task))
+    if (run->state->generation > 0 && !su_task_is_deterministic(run->training.task))
         run->methods->recommend(run->optimizer, run->policy->parameters);
     else
         memcpy(run->policy->parameters, run->fittest, run->genes * sizeof *run->fittest);

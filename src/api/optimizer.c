@@ -12,7 +12,9 @@ struct su_optimizer {
     const su_optimizer_methods *methods;
     void *search;
     size_t genes, population;
-    float *candidates, *best;
+    float *offsets, *candidates; // [population][genes]: as the search sees them, and plus `origin`
+    float *origin, *best;        // [genes]
+    bool told;
     double best_fitness;
 };
 
@@ -27,6 +29,18 @@ static bool apply_setting(void *values, const su_setting *table, const char *ass
     if (setting && setting->offset < sizeof(su_evolution_settings))
         return su_fail(error, SU_INVALID, "%s: this applies only to training on a task", name.text);
     return setting && su_settings_set(values, table, name.text, equals + 1, error);
+}
+
+static void add_origin(const su_optimizer *optimizer, float *sums, const float *offsets,
+                       size_t rows) {
+    for (size_t at = 0; at < rows * optimizer->genes; at += optimizer->genes)
+        for (size_t i = 0; i < optimizer->genes; i++)
+            sums[at + i] = optimizer->origin[i] + offsets[at + i];
+}
+
+static void begin_generation(su_optimizer *optimizer) {
+    optimizer->methods->ask(optimizer->search, optimizer->offsets);
+    add_origin(optimizer, optimizer->candidates, optimizer->offsets, optimizer->population);
 }
 
 // Fills the draft, up to the first generation.
@@ -53,11 +67,13 @@ static bool prepare(su_optimizer *draft, const su_algorithm *algorithm, const ch
     if (!su_check_floats("genes", (double)draft->population * (double)genes, error))
         return false;
     draft->candidates = SU_SCRATCH(arena, float, draft->population *genes);
+    draft->offsets = SU_SCRATCH(arena, float, draft->population *genes);
+    draft->origin = SU_SCRATCH(arena, float, genes);
     draft->best = SU_SCRATCH(arena, float, genes);
     draft->search = draft->methods->create(arena, values, genes, su_random_seed(seed));
     if (arena->failed)
         return su_fail_memory(error);
-    draft->methods->ask(draft->search, draft->candidates);
+    begin_generation(draft);
     return true;
 }
 
@@ -79,6 +95,17 @@ void su_optimizer_destroy(su_optimizer *optimizer) {
         su_arena_free(&optimizer->arena);
 }
 
+bool su_optimizer_start_at(su_optimizer *optimizer, const float *genes, su_error *error) {
+    if (optimizer->told)
+        return su_fail(error, SU_INVALID,
+                       "the search has begun; set its start before the first tell");
+    if (!su_all_finite(genes, optimizer->genes))
+        return su_fail(error, SU_INVALID, "a search must start at finite numbers");
+    memcpy(optimizer->origin, genes, optimizer->genes * sizeof *genes);
+    add_origin(optimizer, optimizer->candidates, optimizer->offsets, optimizer->population);
+    return true;
+}
+
 size_t su_optimizer_population(const su_optimizer *optimizer) {
     return optimizer->population;
 }
@@ -94,11 +121,19 @@ void su_optimizer_tell(su_optimizer *optimizer, const double *fitness) {
         optimizer->best_fitness = fitness[fittest];
         memcpy(optimizer->best, optimizer->candidates + fittest * genes, genes * sizeof(float));
     }
-    optimizer->methods->tell(optimizer->search, optimizer->candidates, fitness);
-    optimizer->methods->ask(optimizer->search, optimizer->candidates);
+    optimizer->methods->tell(optimizer->search, optimizer->offsets, fitness);
+    optimizer->told = true;
+    begin_generation(optimizer);
 }
 
 double su_optimizer_best(const su_optimizer *optimizer, float *genes) {
     memcpy(genes, optimizer->best, optimizer->genes * sizeof *genes);
     return optimizer->best_fitness;
+}
+
+void su_optimizer_recommend(su_optimizer *optimizer, float *genes) {
+    memset(genes, 0, optimizer->genes * sizeof *genes);
+    if (optimizer->told)
+        optimizer->methods->recommend(optimizer->search, genes);
+    add_origin(optimizer, genes, genes, 1);
 }

@@ -2,6 +2,7 @@
 #include "optimizers/search.h"
 
 #include "algos/ranking.h"
+#include "swingup/optimizer.h"
 
 // The smallest populations, odd ones and large ones among them.
 static const struct {
@@ -298,6 +299,39 @@ static void cma_es_needs_no_matrix_for_many_genes(void **state) {
     su_arena_free(&s.arena);
 }
 
+static void a_callers_search_starts_where_it_is_told(void **state) {
+    (void)state;
+    const float start[] = {1000, -50};
+    for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++) {
+        if (!(*algorithm)->optimizer)
+            continue;
+        su_error error;
+        su_optimizer *optimizer = su_optimizer_create((*algorithm)->name, 2, NULL, 0, 0, &error);
+        assert_succeeds(optimizer, error);
+        assert_false(su_optimizer_start_at(optimizer, (float[]){0, NAN}, NULL));
+        assert_succeeds(su_optimizer_start_at(optimizer, start, &error), error);
+        float best[2], guess[2];
+        su_optimizer_recommend(optimizer, guess);
+        assert_memory_equal(guess, start, sizeof start);
+
+        double fitness[64];
+        const size_t population = su_optimizer_population(optimizer);
+        assert_in_range(population, 1, SU_COUNT_OF(fitness));
+        for (int generation = 0; generation < 200; generation++) {
+            const float *x = su_optimizer_ask(optimizer);
+            for (size_t i = 0; i < population; i++, x += 2)
+                fitness[i] = -hypotf(x[0] - 1003, x[1] + 52);
+            su_optimizer_tell(optimizer, fitness);
+        }
+        su_optimizer_best(optimizer, best);
+        su_optimizer_recommend(optimizer, guess);
+        assert_near(hypotf(best[0] - 1003, best[1] + 52), 0, 0.1);
+        assert_near(hypotf(guess[0] - 1003, guess[1] + 52), 0, 0.1);
+        assert_false(su_optimizer_start_at(optimizer, start, NULL));
+        su_optimizer_destroy(optimizer);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(ties_share_a_rank_and_nan_is_last),
@@ -315,6 +349,7 @@ int main(void) {
         cmocka_unit_test(nothing_overflows_on_a_slope_or_on_noise),
         cmocka_unit_test(impossible_settings_are_refused_by_name),
         cmocka_unit_test(cma_es_needs_no_matrix_for_many_genes),
+        cmocka_unit_test(a_callers_search_starts_where_it_is_told),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
