@@ -4,4 +4,6 @@ shipped_configs = [
   'okada-2023.yaml',
   'okada-2023-200.yaml',
   'pan-2019.yaml',
+  'okada-follow-ups.yaml',
+  'quick-solve.yaml',
 ]
