@@ -1,4 +1,4 @@
-// A plug-in task: steer a puck on ice to the origin, against gusts, with two thrusters.
+// A plug-in task: steer a puck to the centre of a rink, against gusts, with two thrusters.
 //
 //     cc -O2 -shared -fPIC $(pkg-config --cflags swingup) puck.c -o puck.so -lm
 //     swingup run puck.yaml
@@ -9,7 +9,7 @@
 enum { X, Y, VX, VY, STATE_SIZE };
 enum { MASS, GUSTS }; // in the order of .settings below
 
-static const double DT = 0.1, GOAL_RADIUS = 0.1, GOAL_SPEED = 0.2;
+static const double DT = 0.1, BOARDS = 1.2, GOAL_RADIUS = 0.1, GOAL_SPEED = 0.2;
 
 static void reset(double *state, const su_plugin_env *env) {
     state[X] = su_plugin_uniform(env, -1, 1);
@@ -25,6 +25,10 @@ static su_plugin_outcome step(double *state, const double *thrust, const su_plug
         double gust = su_plugin_uniform(env, -env->settings[GUSTS], env->settings[GUSTS]);
         state[VX + axis] += DT * (thrust[axis] + gust) / env->settings[MASS];
         state[X + axis] += DT * state[VX + axis];
+        if (fabs(state[X + axis]) > BOARDS) {
+            state[X + axis] = copysign(BOARDS, state[X + axis]);
+            state[VX + axis] = 0;
+        }
     }
     double distance = sqrt(squared(&state[X])), speed = sqrt(squared(&state[VX]));
     return (su_plugin_outcome){
@@ -36,7 +40,7 @@ static su_plugin_outcome step(double *state, const double *thrust, const su_plug
 const su_plugin su_plugin_task = {
     .abi = SU_PLUGIN_ABI,
     .name = "Puck-v0",
-    .summary = "Bring a puck to rest at the origin, on little fuel",
+    .summary = "Bring a puck to rest at the centre, on little fuel",
     .max_steps = 100,
     .state_size = STATE_SIZE,
     .observation_size = STATE_SIZE,

@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <limits.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -34,13 +35,22 @@ static bool is_deterministic(const su_task *task) {
     return su_plugin_of(task)->deterministic;
 }
 
+static bool is_finite(const double *state, int size) {
+    for (int i = 0; i < size; i++)
+        if (!isfinite(state[i]))
+            return false;
+    return true;
+}
+
+// The first observations.
 static void signals(double *values, const su_task *task, const double *state) {
     const su_plugin *plugin = su_plugin_of(task);
+    const bool finite = is_finite(state, plugin->state_size);
     double observation[SU_MAX_OBSERVATIONS] = {0};
-    if (plugin->observe)
+    if (plugin->observe && finite)
         plugin->observe(observation, state, ((const su_plugin_settings *)task->settings)->values);
-    memcpy(values, plugin->observe ? observation : state,
-           (size_t)task->type->signal_count * sizeof *values);
+    for (int i = 0; i < task->type->signal_count; i++)
+        values[i] = finite ? (plugin->observe ? observation : state)[i] : NAN;
 }
 
 static void describe_settings(su_plugin_type *t, const su_plugin *plugin) {

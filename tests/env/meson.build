@@ -35,7 +35,7 @@ foreach isa, isa_flags : instruction_sets
 endforeach
 
 # These need more than their sources.
-foreach name : ['lane-math', 'plugin', 'same-bits']
+foreach name : ['lane-math', 'plugin', 'plugin-training', 'same-bits']
   test(
     name,
     executable(

@@ -1,0 +1,96 @@
+// Every algorithm trains on a plug-in, and survives one that misbehaves.
+#include "env/dial.h"
+#include "env/plugin.h"
+#include "study/config.h"
+#include "study/pack.h"
+#include "support/check.h"
+
+// A puck that is left alone scores about -7.7, and a well-steered one about -0.8.
+static const double STEERED = -3;
+
+static su_run_output train(const su_experiment *experiment) {
+    su_error error;
+    su_pack *pack = su_pack_create(experiment, 0, (const int[]){0}, 1, NULL, &error);
+    assert_succeeds(pack, error);
+    while (su_pack_advance(pack))
+        ;
+    su_run_output output;
+    assert_succeeds(su_pack_finish(pack, 0, &output, &error), error);
+    su_pack_destroy(pack);
+    return output;
+}
+
+// With the algorithm's defaults, but for sizes that make the test quick and steady.
+static su_run_result train_with(const su_algorithm *algorithm, su_task *task, int64_t steps) {
+    static const su_pair small[] = {{"envs", "16"}, {"control_levels", "3"}, {"starts", "16"}};
+    su_error error;
+    void *settings =
+        su_settings_create(&task->arena, algorithm->settings, algorithm->settings_size);
+    if (algorithm->learner)
+        assert_true(su_settings_set(settings, algorithm->settings, "hidden", "[16, 16]", NULL));
+    for (size_t i = 0; i < SU_COUNT_OF(small); i++)
+        su_settings_set(settings, algorithm->settings, small[i].key, small[i].value, NULL);
+    assert_succeeds(su_algorithm_check(algorithm, settings, task, &error), error);
+
+    su_run_output output = train(&(su_experiment){.name = "plug-in",
+                                                  .task = task,
+                                                  .algorithm = algorithm,
+                                                  .settings = settings,
+                                                  .budget = {SU_STEPS, steps}});
+    su_run_result result = output.result;
+    result.curve = NULL;
+    su_run_output_free(&output);
+    return result;
+}
+
+static void every_algorithm_steers_the_puck(void **state) {
+    (void)state;
+    su_task *task = su_task_load_plugin(PUCK_PLUGIN, NULL);
+    assert_non_null(task);
+    for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++) {
+        const int64_t steps = (*algorithm)->learner ? 200000 : 8000000;
+        const double score = train_with(*algorithm, task, steps).score[SU_TEST_SCORE];
+        print_message("# %s scores %.2f\n", (*algorithm)->name, score);
+        assert_true(score > STEERED);
+    }
+    su_task_destroy(task);
+}
+
+static void a_plugin_that_gives_nan_makes_every_algorithm_diverge(void **state) {
+    (void)state;
+    su_task *task = su_task_load_plugin(DIAL_PLUGIN, NULL);
+    assert_non_null(task);
+    for (int fault = 0; fault <= FAULT_IN_OBSERVATION; fault++) {
+        assert_true(su_task_set(task, "fault", su_real_text(fault).text, NULL));
+        for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++)
+            assert_int_equal(train_with(*algorithm, task, 5000).status,
+                             fault ? SU_RUN_DIVERGED : SU_RUN_OK);
+    }
+    su_task_destroy(task);
+}
+
+static void the_example_config_trains(void **state) {
+    (void)state;
+    su_error error;
+    const char *override = "experiments.puck.task.plugin=" PUCK_PLUGIN;
+    su_study *study = su_study_load(SOURCE_ROOT "/examples/puck.yaml", &override, 1, &error);
+    assert_succeeds(study, error);
+    assert_int_equal(study->experiment_count, 2);
+    su_run_output light = train(&study->experiments[0]), heavy = train(&study->experiments[1]);
+    assert_true(light.result.score[SU_TEST_SCORE] > heavy.result.score[SU_TEST_SCORE]);
+    assert_true(heavy.result.score[SU_TEST_SCORE] > STEERED);
+    assert_string_equal(heavy.policy->task, "Puck-v0");
+    assert_string_equal(heavy.after.names[1], "thrust_y");
+    su_run_output_free(&light);
+    su_run_output_free(&heavy);
+    su_study_destroy(study);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(every_algorithm_steers_the_puck),
+        cmocka_unit_test(a_plugin_that_gives_nan_makes_every_algorithm_diverge),
+        cmocka_unit_test(the_example_config_trains),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
