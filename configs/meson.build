@@ -6,4 +6,9 @@ shipped_configs = [
   'pan-2019.yaml',
   'okada-follow-ups.yaml',
   'quick-solve.yaml',
+  'cartpole.yaml',
+  'pendulum.yaml',
+  'mountain-car.yaml',
+  'mountain-car-continuous.yaml',
+  'all-tasks.yaml',
 ]
