@@ -14,6 +14,7 @@ typedef struct {
     su_schedule lr_schedule;
     bool double_q, scale_inputs;
     int control_levels;
+    su_descent optimizer;
     su_engine engine;
 } dqn_settings;
 
@@ -43,6 +44,7 @@ static const su_setting settings_table[] = {
             "Scale the inputs by the task's ranges, to about [-1, 1]"),
     SU_REAL(dqn_settings, reward_scale, "0.1", 1e-9, 1e9, "Factor on rewards"),
     SU_CONTROL_LEVELS_SETTING(dqn_settings, "5"),
+    SU_DESCENT_SETTING(dqn_settings, "adam"),
     SU_ENGINE_SETTING(dqn_settings),
     {0},
 };
@@ -87,7 +89,8 @@ static void *create(const su_training *training) {
     self.envs = su_training_envs(training, 0, settings->envs);
     self.replay = su_replay_create(arena, settings->buffer, settings->envs, shape->width[0]);
     self.batches = su_thread_batches(training, shape, settings->engine);
-    self.minibatcher = su_minibatcher_create(training, su_shape_parameters(shape), settings->batch);
+    self.minibatcher = su_minibatcher_create(training, settings->optimizer, &(su_term){shape, 0}, 1,
+                                             settings->batch);
     self.drawn = SU_SCRATCH(arena, su_transition, (size_t)settings->batch);
     if (arena->failed)
         return NULL;

@@ -5,10 +5,19 @@
 #include "env/envs.h"
 #include "nn/descent.h"
 #include "nn/network.h"
+#include "nn/soap.h"
 
 #define SU_ENGINE_SETTING(owner)                                                                   \
     SU_CHOICE(owner, engine, "auto", su_engine_names,                                              \
               "What multiplies the matrices; auto takes the faster")
+
+// What turns a gradient into a step.
+typedef enum { SU_ADAM, SU_SOAP } su_descent;
+extern const char *const su_descent_names[];
+
+#define SU_DESCENT_SETTING(owner, initial)                                                         \
+    SU_CHOICE(owner, optimizer, initial, su_descent_names,                                         \
+              "Adam, or Adam in each layer's eigenbasis: slower steps, but better ones")
 
 // How a rate falls to 0 over the budget, if it does.
 typedef enum { SU_CONSTANT, SU_LINEAR, SU_COSINE } su_schedule;
@@ -40,20 +49,29 @@ typedef struct {
     int terms, samples_a_pass;
 } su_loss;
 
-// Takes Adam steps on minibatches. Threads share a minibatch in shards, which depend on its size
+// Takes steps on minibatches. Threads share a minibatch in shards, which depend on its size
 // alone and are summed in order.
 typedef struct {
     su_worker *worker;
-    su_adam *adam;
+    size_t size;
+    su_adam *adam; // one of these two
+    su_soap *soap;
     int shards;
     size_t spacing;
     float *gradients; // [shards][spacing], all 0 between steps
 } su_minibatcher;
 
-int su_count_shards(int samples);
+// A network, and where it begins in a vector of parameters.
+typedef struct {
+    const su_shape *shape;
+    size_t offset;
+} su_term;
 
-// NULL if the arena fails.
-su_minibatcher *su_minibatcher_create(const su_training *training, size_t parameters, int samples);
+enum { SU_MAX_TERMS = 2 };
+
+// The vector ends with the last term. NULL if the arena fails.
+su_minibatcher *su_minibatcher_create(const su_training *training, su_descent descent,
+                                      const su_term *terms, int term_count, int samples);
 
 // False if the gradient is not finite.
 bool su_minibatch_step(su_minibatcher *minibatcher, float *parameters, const su_loss *loss,

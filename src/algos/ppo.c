@@ -19,6 +19,7 @@ typedef struct {
     bool normalize_advantages;
     head_choice head;
     int control_levels;
+    su_descent optimizer;
     su_engine engine;
 } ppo_settings;
 
@@ -58,6 +59,7 @@ static const su_setting settings_table[] = {
     SU_CONTROL_LEVELS_SETTING(ppo_settings, "9"),
     SU_REAL(ppo_settings, initial_std, "1", 1e-6, 100,
             "First deviation of a Gaussian head, whose controls span -1 to 1"),
+    SU_DESCENT_SETTING(ppo_settings, "adam"),
     SU_ENGINE_SETTING(ppo_settings),
     {0},
 };
@@ -115,8 +117,10 @@ static void create_networks(ppo *self, const su_training *training) {
     const size_t size = self->critic_at + su_shape_parameters(&critic_shape);
     const int samples = settings->experience.envs * settings->experience.rollout;
     self->parameters = SU_STATE(training->arena, float, size);
-    self->minibatcher =
-        su_minibatcher_create(training, size, SU_DIVIDE_UP(samples, settings->minibatches));
+    const su_term terms[] = {
+        [ACTOR] = {&policy->shape, 0}, [CRITIC] = {&critic_shape, self->critic_at}};
+    self->minibatcher = su_minibatcher_create(training, settings->optimizer, terms, TERMS,
+                                              SU_DIVIDE_UP(samples, settings->minibatches));
     const su_engine engine = su_engine_for(&policy->shape, settings->engine);
     self->agent.actor_batch = su_thread_batches(training, &policy->shape, engine);
     self->agent.critic_batch = su_thread_batches(training, &critic_shape, engine);

@@ -5,7 +5,7 @@
 #include "nn/kernels.h"
 
 su_adam *su_adam_create(su_arena *arena, size_t size) {
-    su_adam adam = {.size = size};
+    su_adam adam = {.size = size, .square_decay = SU_ADAM_BETA2};
     adam.mean = SU_STATE(arena, float, size);
     adam.square = SU_STATE(arena, float, size);
     adam.unseen = SU_STATE(arena, double, 2);
@@ -18,10 +18,12 @@ su_adam *su_adam_create(su_arena *arena, size_t size) {
 su_adam_pace su_adam_tick(su_adam *adam, double rate) {
     // The floor is far below the rounding of 1 − unseen, and keeps them from going denormal.
     adam->unseen[0] = fmax(adam->unseen[0] * SU_ADAM_BETA1, 1e-30);
-    adam->unseen[1] = fmax(adam->unseen[1] * SU_ADAM_BETA2, 1e-30);
+    adam->unseen[1] = fmax(adam->unseen[1] * adam->square_decay, 1e-30);
     const double correction = sqrt(1 - adam->unseen[1]);
     return (su_adam_pace){.rate = (float)(rate * correction / (1 - adam->unseen[0])),
-                          .epsilon = (float)(SU_ADAM_EPSILON * correction)};
+                          .epsilon = (float)(SU_ADAM_EPSILON * correction),
+                          .square_decay = (float)adam->square_decay,
+                          .square_gain = (float)(1 - adam->square_decay)};
 }
 
 void su_adam_step(su_adam *adam, float *parameters, const float *gradient, double rate) {

@@ -9,6 +9,7 @@ static const double SU_ADAM_BETA1 = 0.9, SU_ADAM_BETA2 = 0.999, SU_ADAM_EPSILON 
 
 typedef struct {
     size_t size;
+    double square_decay;  // beta2
     float *mean, *square; // [size]: running moments of the gradient
     double *unseen;       // [2]: each beta to the power of the steps so far
 } su_adam;
@@ -26,6 +27,7 @@ double su_limit_norm(float *gradient, size_t size, double limit);
 // One step's rate and epsilon, with the bias corrections folded in.
 typedef struct {
     float rate, epsilon;
+    float square_decay, square_gain; // beta2, and 1 − beta2
 } su_adam_pace;
 
 // Counts a step.

@@ -10,6 +10,7 @@ sources += files(
   'population.c',
   'safetensors.c',
   'shape.c',
+  'soap.c',
 )
 lane_sources += files('population_lanes.c')
 float32_lane_sources += files('batch_lanes.c', 'dense_lanes.c', 'online_lanes.c')

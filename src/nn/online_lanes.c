@@ -21,8 +21,8 @@ SU_INLINE void adam_vector(float *weights, float *means, float *squares, lanes g
     const lanes floor = splat(MOMENT_FLOOR);
     lanes mean = mul_add(splat((float)SU_ADAM_BETA1), load(means),
                          mul_add(splat((float)(1 - SU_ADAM_BETA1)), gradient, floor));
-    lanes square = mul_add(splat((float)SU_ADAM_BETA2), load(squares),
-                           mul_add((float)(1 - SU_ADAM_BETA2) * gradient, gradient, floor));
+    lanes square = mul_add(splat(pace.square_decay), load(squares),
+                           mul_add(pace.square_gain * gradient, gradient, floor));
     store(means, mean);
     store(squares, square);
     lanes direction = mean / (lanes_sqrt(square) + pace.epsilon);
@@ -122,7 +122,7 @@ static void propagate(su_online *online, int depth) {
 
 // The decay that a row's moments missed while it slept.
 static void wake_row(const su_adam *adam, size_t first, int count, int64_t missed) {
-    const float decay = (float)fmax(pow(SU_ADAM_BETA2, (double)missed), 1e-30);
+    const float decay = (float)fmax(pow(adam->square_decay, (double)missed), 1e-30);
     for (size_t i = first; i < first + (size_t)count; i++) {
         adam->mean[i] = 0;
         adam->square[i] *= decay;
