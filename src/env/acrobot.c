@@ -8,6 +8,7 @@ typedef struct {
     su_episode_settings episode;
     double mass1, mass2, length1, length2, torque_limit, torque_noise, dt;
     double start_noise, test_noise, upright_starts;
+    int upright_steps;
 } acrobot_settings;
 
 #define ACROBOT_SETTINGS(max_steps, training_noise)                                                \
@@ -25,7 +26,9 @@ typedef struct {
         SU_REAL(acrobot_settings, test_noise, "0.1", 0, 4,                                         \
                 "Held-out starts are uniform within this of rest"),                                \
         SU_REAL(acrobot_settings, upright_starts, "0", 0, 1,                                       \
-                "Share of training episodes that start near upright")
+                "Share of training episodes that start near upright"),                             \
+        SU_COUNT(acrobot_settings, upright_steps, "1e6", 1, 1e6,                                   \
+                 "Steps until such an episode is cut off, if before max_steps")
 
 static const su_setting swing_settings[] = {ACROBOT_SETTINGS("500", "0.1"), {0}};
 static const su_setting height_settings[] = {ACROBOT_SETTINGS("200", "0"), {0}};
@@ -33,7 +36,7 @@ static const su_setting height_settings[] = {ACROBOT_SETTINGS("200", "0"), {0}};
 // Rows of the state. The sines and cosines follow from the angles, and are kept unrounded because
 // the next step begins with them.
 enum { THETA1, THETA2, OMEGA1, OMEGA2, MOTION_SIZE };
-enum { COS1 = MOTION_SIZE, SIN1, COS2, SIN2, STATE_SIZE };
+enum { COS1 = MOTION_SIZE, SIN1, COS2, SIN2, BEGAN_UPRIGHT, STATE_SIZE };
 
 static const double GRAVITY = 9.8, MAX_SPEED1 = 4 * M_PI, MAX_SPEED2 = 9 * M_PI;
 static const real GOAL_HEIGHT = (real)0.75;
@@ -149,6 +152,10 @@ static void step_height(su_envs *envs) {
         lanes cos_sum = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);
         reward[v] = tip_height(&s, state[COS1][v], cos_sum);
     }
+    for (int v = 0; s.upright_starts > 0 && v < vectors; v++) {
+        lanes steps_upright = state[BEGAN_UPRIGHT][v] * (((const lanes *)envs->steps)[v] + 1);
+        envs->truncated |= mask_bits(steps_upright >= (real)s.upright_steps) << v * WIDTH;
+    }
 }
 
 static void step_swing(su_envs *envs) {
@@ -165,6 +172,7 @@ static void step_swing(su_envs *envs) {
 // teach the catch.
 static void start_upright(double *state, su_random *random) {
     static const double spread[MOTION_SIZE] = {0.5, 1, 1, 2};
+    state[BEGAN_UPRIGHT] = 1;
     double factor = pow(100, -su_random_uniform(random));
     for (int i = 0; i < MOTION_SIZE; i++)
         state[i] =

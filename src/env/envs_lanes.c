@@ -28,13 +28,13 @@ static void make_controls_legal(su_envs *envs, int vectors) {
 static void step(su_envs *envs) {
     const int vectors = vectors_for(envs->count);
     make_controls_legal(envs, vectors);
-    envs->terminated = 0;
+    envs->terminated = envs->truncated = 0;
     envs->task->physics[BY_PRECISION(SU_FLOAT32, SU_FLOAT64)].step(envs);
 
     const real max_steps = (real)((const su_episode_settings *)envs->task->settings)->max_steps;
     const lanes *reward = envs->reward;
     lanes *reward_sum = envs->reward_sum, *steps = envs->steps;
-    uint64_t out_of_time = 0;
+    uint64_t out_of_time = envs->truncated;
     for (int v = 0; v < vectors; v++) {
         reward_sum[v] += reward[v];
         steps[v] += 1;

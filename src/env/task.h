@@ -25,7 +25,7 @@ typedef struct {
 // instruction set.
 typedef struct {
     // Advances the active lanes under controls that are already legal. Writes state, reward,
-    // observation and the bits of `terminated`.
+    // observation and the bits of `terminated`, and of `truncated` for a limit of its own.
     void (*step)(su_envs *envs);
     // Writes one vector's observations, and whatever else is derived from its state.
     void (*observe)(su_envs *envs, int vector);
