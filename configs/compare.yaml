@@ -2,7 +2,7 @@
 # own task and on the other's; and the actor-critic with its steadier defaults.
 title: Actor-critic against evolution on the Acrobot
 seed: 0
-runs: 10
+runs: 8
 
 experiments:
   ac-default:
@@ -32,6 +32,7 @@ experiments:
   ac-pan-on-height:
     <<: *pan
     task: AcrobotHeight-v0
+    budget: {episodes: 500}
 
   es-okada-on-swing:
     <<: *okada

@@ -188,9 +188,9 @@ static void print_authors_test(su_report *report, const claim *c, const json_t *
     su_print(
         report,
         "**The test of %s, not ours.** A signed-rank test that pairs the best, worst, mean and "
-        "median of %s with those of %s, %zu pairs in all, gives p = %s on the published "
-        "figures and p = %s on ours. Summaries of the same runs are not independent, so this "
-        "p overstates the evidence. The rank-sum test above takes each run once.\n\n",
+        "median of %s with those of %s, %zu pairs in all, gives p = %s on the published figures "
+        "and p = %s on ours. Summaries of the same runs are not independent, so neither p can be "
+        "taken at face value. The rank-sum test above takes each run once.\n\n",
         su_markdown_text(arena, su_json_text(source, "name")),
         su_markdown_name(arena, c->better.key), su_markdown_name(arena, c->worse.key),
         SU_SUMMARIES * c->better.count, test_summaries(arena, c, source).text,

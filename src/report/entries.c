@@ -51,7 +51,9 @@ su_scores su_pool_scores(su_arena *arena, const su_group *entries, su_metric met
     size_t runs = 0, diverged = 0;
     for (size_t i = 0; i < entries->count; i++)
         runs += entries->members[i]->data->run_count;
-    su_scores scores = {.ranked = SU_SCRATCH(arena, double, runs), .about = su_describe(NULL, 0)};
+    su_scores scores = {.ranked = SU_SCRATCH(arena, double, runs),
+                        .about = su_describe(NULL, 0),
+                        .interval = {NAN, NAN}};
     if (!scores.ranked)
         return scores;
     for (size_t i = 0; i < entries->count; i++) {
@@ -169,6 +171,27 @@ static void label_entries(su_report *report) {
         all->members[i]->name = su_markdown_name(arena, all->members[i]->label);
 }
 
+static void find_intervals(su_report *report) {
+    su_bootstrap batch = {0};
+    for (size_t i = 0; i < report->all.count; i++) {
+        su_entry *entry = report->all.members[i];
+        const su_metric shown[] = {SU_TRAIN_SCORE, SU_TEST_SCORE, su_other_metric(entry)};
+        for (size_t j = 0; j < SU_COUNT_OF(shown); j++) {
+            su_scores *scores = &entry->scores[shown[j]];
+            if (scores->count < 2)
+                continue;
+            if (batch.count == SU_BOOTSTRAP_BATCH || batch.size != scores->count ||
+                batch.seed != entry->study->seed) {
+                report->arena.failed |= !su_bootstrap_iqms(&batch);
+                batch = (su_bootstrap){.size = scores->count, .seed = entry->study->seed};
+            }
+            batch.sorted[batch.count] = scores->ranked + entry->diverged;
+            batch.interval[batch.count++] = &scores->interval;
+        }
+    }
+    report->arena.failed |= !su_bootstrap_iqms(&batch);
+}
+
 void su_gather_entries(su_report *report) {
     size_t count = 0;
     for (size_t i = 0; i < report->study_count; i++)
@@ -188,6 +211,7 @@ void su_gather_entries(su_report *report) {
         }
     }
     label_entries(report);
+    find_intervals(report);
     report->tasks = su_group_by(&report->arena, all, task_key, NULL);
 }
 
@@ -239,16 +263,6 @@ su_group su_by_standing(su_arena *arena, const su_group *entries, su_metric metr
     return sorted;
 }
 
-su_interval su_entry_interval(su_report *report, su_entry *entry, su_metric metric) {
-    su_scores *scores = &entry->scores[metric];
-    if (!scores->has_interval &&
-        !su_bootstrap_iqm(&scores->interval, scores->ranked + entry->diverged, scores->count,
-                          entry->study->seed))
-        report->arena.failed = true;
-    scores->has_interval = true;
-    return scores->interval;
-}
-
 bool su_tested_alike(const su_group *entries) {
     for (size_t i = 1; i < entries->count; i++) {
         const su_entry *first = entries->members[0], *entry = entries->members[i];
@@ -268,9 +282,9 @@ bool su_is_acrobot(const su_entry *entry) {
            strcmp(entry->data->task, su_task_of_metric(SU_HEIGHT_100)) == 0;
 }
 
-bool su_is_own_metric(const su_entry *entry, su_metric metric) {
-    return strcmp(entry->data->task, su_task_of_metric(metric)) == 0 &&
-           strcmp(entry->tested_with, entry->physics) == 0;
+su_metric su_other_metric(const su_entry *entry) {
+    const bool swings = strcmp(entry->data->task, su_task_of_metric(SU_RETURN_100)) == 0;
+    return swings ? SU_HEIGHT_100 : SU_RETURN_100;
 }
 
 const json_t *su_report_setting(const su_report *report, const char *key) {

@@ -12,8 +12,7 @@ typedef struct {
     size_t ranked_count;
     size_t count;         // of the real scores
     su_description about; // them
-    su_interval interval; // see su_entry_interval
-    bool has_interval;
+    su_interval interval; // of the IQM, for the metrics that tables show it for; else NaN
 } su_scores;
 
 typedef struct {
@@ -77,9 +76,6 @@ su_group su_select(su_report *report, const su_results *study, const char *name)
 // so with a diverged run in their middle half, come after the rest.
 su_group su_by_standing(su_arena *arena, const su_group *entries, su_metric metric);
 
-// The bootstrap interval of the interquartile mean, which is drawn when it is first asked for.
-su_interval su_entry_interval(su_report *report, su_entry *entry, su_metric metric);
-
 // Of all the entries' runs together.
 su_scores su_pool_scores(su_arena *arena, const su_group *entries, su_metric metric);
 
@@ -88,9 +84,11 @@ bool su_tested_alike(const su_group *entries);
 
 bool su_is_acrobot(const su_entry *entry);
 
-// For the Acrobot's own metrics: the task that measures it, and whether it equals test_score.
+// The held-out score on the Acrobot's other task.
+su_metric su_other_metric(const su_entry *entry);
+
+// The task that measures one of the Acrobot's own metrics.
 const char *su_task_of_metric(su_metric metric);
-bool su_is_own_metric(const su_entry *entry, su_metric metric);
 
 // A key of the first `report:` section that has it, or NULL.
 const json_t *su_report_setting(const su_report *report, const char *key);

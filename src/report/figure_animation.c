@@ -132,8 +132,8 @@ void su_show_animation(su_report *report, const su_entry *entry, const su_trace 
                         .height = HEIGHT};
     draw_stage(&figure, strcmp(entry->data->task, su_task_of_metric(SU_RETURN_100)) == 0);
     su_draw(&figure, "<g transform=\"translate(%d %d)\">\n", CENTRE, CENTRE);
-    draw_link(&figure, &f, columns, REACH * upper / (upper + lower), su_colour(5));
-    draw_link(&figure, &f, columns + 2, REACH * lower / (upper + lower), su_colour(0));
+    draw_link(&figure, &f, columns, REACH * upper / (upper + lower), su_colour(SU_SKY_BLUE));
+    draw_link(&figure, &f, columns + 2, REACH * lower / (upper + lower), su_colour(SU_BLUE));
     su_draw(&figure, "</g></g></g></g></g>\n");
     draw_charts(&figure, &f);
     su_show_figure(report, &figure,

@@ -5,8 +5,9 @@
 #include "core/numeric.h"
 #include "report/figures.h"
 
-// Of more experiments than there are colours, the best few are drawn.
-enum { BEST_FEW = 6, GRID = 96, LEFT = 68, RIGHT = 20 };
+// Of more than MAX_SERIES experiments, the best few are drawn. More bands than IN_PANEL turn to
+// mud.
+enum { MAX_SERIES = 12, BEST_FEW = 8, IN_PANEL = 4, GRID = 96, LEFT = 68, RIGHT = 20 };
 
 // The axis is logarithmic, unless the config says, once runs differ this much in length.
 static const double LOG_AXIS_RATIO = 25;
@@ -23,6 +24,7 @@ typedef struct {
     size_t count;
     const char *left_out; // for the caption
     bool is_log;
+    bool is_log_by_config;
 } selection;
 
 static const su_curve_point *last_point(const su_run_result *run) {
@@ -51,9 +53,9 @@ static bool find_runs(series *s, su_arena *arena, const su_entry *entry) {
 
 static selection select_series(su_report *report, const su_group *task) {
     su_arena *arena = &report->arena;
-    selection chosen = {SU_SCRATCH(arena, series, SU_COLOURS), .left_out = ""};
+    selection chosen = {SU_SCRATCH(arena, series, MAX_SERIES), .left_out = ""};
     su_group shown = *task;
-    if (task->count > SU_COLOURS) {
+    if (task->count > MAX_SERIES) {
         const bool ranked = su_tested_alike(task);
         shown = ranked ? su_by_standing(arena, task, SU_TEST_SCORE) : *task;
         shown.count = BEST_FEW;
@@ -68,6 +70,7 @@ static selection select_series(su_report *report, const su_group *task) {
             su_range_include(&lengths, shown.members[i]->steps);
         }
     const json_t *log_axis = su_report_setting(report, "log_axis");
+    chosen.is_log_by_config = log_axis;
     chosen.is_log = log_axis ? json_is_true(log_axis) : lengths.high > LOG_AXIS_RATIO * lengths.low;
     return chosen;
 }
@@ -109,90 +112,111 @@ static void find_band(series *s, su_arena *arena, bool is_log) {
     }
 }
 
-static void draw_band(su_figure *figure, const su_panel *panel, const series *s, size_t colour,
-                      bool is_crowded) {
+static void draw_band(su_figure *figure, const su_panel *panel, const series *s, su_hue colour) {
     su_path band = su_path_begin(figure);
     for (int g = 0; g < GRID; g++)
         su_path_line(&band, su_panel_x(panel, s->steps[g]), su_panel_y(panel, s->upper[g]));
     for (int g = GRID - 1; g >= 0; g--)
         su_path_line(&band, su_panel_x(panel, s->steps[g]), su_panel_y(panel, s->lower[g]));
-    su_path_end(&band, "fill=\"%s\" opacity=\"%s\"", su_colour(colour), is_crowded ? ".1" : ".2");
+    su_path_end(&band, "fill=\"%s\" opacity=\".16\"", su_colour(colour));
 }
 
 // A curve of one point would not show as a line.
-static void draw_end(su_figure *figure, const su_panel *panel, double x, double y, size_t colour) {
+static void draw_end(su_figure *figure, const su_panel *panel, double x, double y, su_hue colour) {
     su_draw(figure, "<circle cx=\"%ld\" cy=\"%ld\" r=\"2.5\" fill=\"%s\"/>\n",
             lrint(su_panel_x(panel, x)), lrint(su_panel_y(panel, y)), su_colour(colour));
 }
 
-static void draw_median(su_figure *figure, const su_panel *panel, const series *s, size_t colour) {
+static void draw_median(su_figure *figure, const su_panel *panel, const series *s, su_hue colour) {
     su_path line = su_path_begin(figure);
     for (int g = 0; g < GRID; g++)
         su_path_line(&line, su_panel_x(panel, s->steps[g]), su_panel_y(panel, s->median[g]));
-    su_path_end(&line, "%s", su_line_style(colour).text);
+    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"", su_colour(colour));
     draw_end(figure, panel, s->steps[GRID - 1], s->median[GRID - 1], colour);
 }
 
-// Learners and evolution have a panel each, because their curves measure different things.
-static void draw_kind(su_figure *figure, su_panel panel, const selection *chosen, bool evolved) {
+typedef struct {
+    const series *lines[IN_PANEL];
+    size_t count;
+    su_range steps; // of all charts of its kind
+    su_hue first_hue;
+} chart;
+
+// Learners and evolution never share a chart, because their curves measure different things.
+// Returns how many charts this kind fills.
+static size_t deal_series(chart *charts, const selection *chosen, bool evolved) {
+    const series *kind[MAX_SERIES];
     su_range steps = SU_NO_RANGE;
     size_t count = 0;
     for (const series *s = chosen->items; s < chosen->items + chosen->count; s++)
         if (s->entry->data->evolved == evolved) {
             su_range_include(&steps, s->steps[0]);
             su_range_include(&steps, s->steps[GRID - 1]);
-            count++;
+            kind[count++] = s;
         }
-    panel.x = effort_axis(steps, chosen->is_log);
+    const size_t filled = SU_DIVIDE_UP(count, IN_PANEL);
+    for (size_t i = 0; i < count; i++) {
+        chart *c = &charts[i * filled / count];
+        c->lines[c->count++] = kind[i];
+        c->steps = effort_axis(steps, chosen->is_log);
+    }
+    return filled;
+}
+
+// Returns where its legend ends.
+static int draw_chart(su_figure *figure, su_panel panel, const chart *c) {
+    const su_experiment_results *data = c->lines[0]->entry->data;
+    panel.x = c->steps;
     su_draw_x_axis(figure, &panel,
                    panel.x.is_log ? "environment steps (log scale)" : "environment steps");
-    su_draw_y_axis(figure, &panel,
-                   panel.left == LEFT ? chosen->items->entry->data->score_name : "");
+    su_draw_y_axis(figure, &panel, panel.left == LEFT ? data->score_name : NULL);
     su_draw_frame(figure, &panel,
-                  evolved ? "Best fitness so far, greedy"
-                          : "Mean of the last 100 episodes, sampled");
-    for (size_t i = 0; i < chosen->count; i++)
-        if (chosen->items[i].entry->data->evolved == evolved && chosen->items[i].run_count > 1)
-            draw_band(figure, &panel, &chosen->items[i], i, count > 4);
-    for (size_t i = 0; i < chosen->count; i++)
-        if (chosen->items[i].entry->data->evolved == evolved)
-            draw_median(figure, &panel, &chosen->items[i], i);
+                  data->evolved ? "Best fitness so far, greedy" : "Last 100 episodes, sampled");
+    for (size_t i = 0; i < c->count; i++)
+        if (c->lines[i]->run_count > 1)
+            draw_band(figure, &panel, c->lines[i], c->first_hue + i);
+    int y = (int)(panel.top + panel.height) + 38;
+    for (size_t i = 0; i < c->count; i++) {
+        draw_median(figure, &panel, c->lines[i], c->first_hue + i);
+        su_draw_key(figure, panel.left, y += 17, panel.width + 16, c->first_hue + i,
+                    c->lines[i]->entry->label);
+    }
+    return y + 12;
 }
 
 void su_show_learning_curves(su_report *report, const su_group *task) {
     const selection chosen = select_series(report, task);
-    const char *names[SU_COLOURS];
     su_range scores = SU_NO_RANGE;
-    bool has_kind[2] = {false, false};
-    for (size_t i = 0; i < chosen.count; i++) {
-        series *s = &chosen.items[i];
+    for (series *s = chosen.items; s < chosen.items + chosen.count; s++) {
         find_band(s, &report->arena, chosen.is_log);
         for (int g = 0; g < GRID; g++) {
             su_range_include(&scores, s->lower[g]);
             su_range_include(&scores, s->upper[g]);
         }
-        names[i] = s->entry->label;
-        has_kind[s->entry->data->evolved] = true;
     }
-    if (chosen.count == 0)
+    chart charts[MAX_SERIES / IN_PANEL + 1] = {0};
+    size_t count = deal_series(charts, &chosen, false);
+    count += deal_series(charts + count, &chosen, true);
+    if (count == 0)
         return;
+    if (count == 2 && chosen.count <= IN_PANEL)
+        charts[1].first_hue = charts[0].count;
     su_figure figure = {"curves", task->key, "Learning curves", .width = SU_FIGURE_WIDTH};
-    const int panels = has_kind[0] + has_kind[1], gap = 56;
-    const int width = (SU_FIGURE_WIDTH - LEFT - RIGHT - gap * (panels - 1)) / SU_MAX(panels, 1);
-    su_panel panel = {LEFT, 28, width, 290, .y = su_range_padded(scores)};
-    for (int evolved = 0; evolved < 2; evolved++)
-        if (has_kind[evolved]) {
-            draw_kind(&figure, panel, &chosen, evolved);
-            panel.left += width + gap;
-        }
-    figure.height =
-        (int)su_draw_legend(&figure, panel.top + panel.height + 46, names, chosen.count) + 8;
+    const int columns = count > 3 ? 2 : (int)count, gap = 32;
+    const int width = (SU_FIGURE_WIDTH - LEFT - RIGHT + gap) / columns - gap;
+    su_panel panel = {.width = width, .height = 260, .y = su_range_padded(scores)};
+    for (int i = 0; i < (int)count; i++) {
+        panel.left = LEFT + i % columns * (width + gap);
+        panel.top = i % columns ? panel.top : figure.height + 28;
+        const int bottom = draw_chart(&figure, panel, &charts[i]);
+        figure.height = SU_MAX(figure.height, bottom);
+    }
     su_print(report, "### Learning\n\n");
     su_show_figure(report, &figure,
                    su_format(&report->arena,
                              "The training score: the line is the median over the runs, and the "
-                             "band holds their middle half. A line ends where half of its runs "
-                             "have; one that ends sooner keeps its last score.%s",
+                             "band holds their middle half. A line stops where half of its runs "
+                             "have ended; a run that ends sooner keeps its last score.%s",
                              chosen.left_out));
 }
 
@@ -201,12 +225,13 @@ static double effort(const su_curve_point *point, bool in_episodes) {
 }
 
 // The best, the median and the worst. Of an even number, the median is the better middle one.
+static const su_hue pick_hues[] = {SU_BLUE, SU_GREEN, SU_VERMILION};
 static const su_run_result *picked_run(const series *s, size_t pick) {
     return s->runs[pick * (s->run_count - 1) / 2];
 }
 
 static void draw_run(su_figure *figure, const su_panel *panel, const su_run_result *run,
-                     bool in_episodes, size_t colour) {
+                     bool in_episodes, su_hue colour) {
     su_path line = su_path_begin(figure);
     double drawn_x = -INFINITY;
     for (const su_curve_point *point = run->curve; point <= last_point(run); point++) {
@@ -222,7 +247,10 @@ static void draw_run(su_figure *figure, const su_panel *panel, const su_run_resu
     draw_end(figure, panel, effort(last_point(run), in_episodes), last_point(run)->score, colour);
 }
 
-static void draw_three_runs(su_figure *figure, su_panel panel, const series *s, bool is_log) {
+static void draw_three_runs(su_figure *figure, su_panel panel, const series *s,
+                            const selection *chosen) {
+    // Evolution does most of its gaining in its first few hundredths.
+    const bool is_log = chosen->is_log_by_config ? chosen->is_log : s->entry->data->evolved;
     const bool in_episodes = s->entry->data->budget.unit == SU_EPISODES;
     su_range spent = SU_NO_RANGE;
     for (size_t pick = 0; pick < 3; pick++) {
@@ -236,7 +264,7 @@ static void draw_three_runs(su_figure *figure, su_panel panel, const series *s, 
     su_draw_y_axis(figure, &panel, panel.left == LEFT ? s->entry->data->score_name : NULL);
     su_draw_frame(figure, &panel, s->entry->label);
     for (size_t pick = 3; pick-- > 0;)
-        draw_run(figure, &panel, picked_run(s, pick), in_episodes, pick);
+        draw_run(figure, &panel, picked_run(s, pick), in_episodes, pick_hues[pick]);
 }
 
 void su_show_single_runs(su_report *report, const su_group *task) {
@@ -253,7 +281,7 @@ void su_show_single_runs(su_report *report, const su_group *task) {
     }
     if (!has_several)
         return;
-    static const size_t columns_for[SU_COLOURS + 1] = {1, 1, 2, 3, 2, 3, 3, 4, 4, 3};
+    static const size_t columns_for[MAX_SERIES + 1] = {1, 1, 2, 3, 2, 3, 3, 4, 4, 3, 4, 4, 4};
     const size_t columns = SU_MIN(columns_for[chosen.count], label_width > 230   ? 2
                                                              : label_width > 160 ? 3
                                                                                  : 4);
@@ -265,11 +293,14 @@ void su_show_single_runs(su_report *report, const su_group *task) {
         const int row = (int)(i / columns), column = (int)(i % columns);
         const su_panel panel = {LEFT + column * (width + gap), 28 + row * pitch, width, height,
                                 .y = su_range_padded(scores)};
-        draw_three_runs(&figure, panel, &chosen.items[i], chosen.is_log);
+        draw_three_runs(&figure, panel, &chosen.items[i], &chosen);
         figure.height = (row + 1) * pitch + 4;
     }
     static const char *const names[] = {"best run", "median run", "worst run"};
-    figure.height = (int)su_draw_legend(&figure, figure.height, names, SU_COUNT_OF(names)) + 8;
+    for (int pick = 0; pick < 3; pick++)
+        su_draw_key(&figure, LEFT + 120 * pick, figure.height + 12, 120, pick_hues[pick],
+                    names[pick]);
+    figure.height += 24;
     su_show_figure(report, &figure,
                    su_format(&report->arena,
                              "The training score of three runs of each experiment, picked by where "

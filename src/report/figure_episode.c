@@ -22,7 +22,8 @@ void su_draw_trace(su_figure *figure, const su_panel *panel, const su_trace *tra
             su_path_line(&line, su_panel_x(panel, row - 1), y);
         su_path_line(&line, su_panel_x(panel, row), y);
     }
-    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\"", su_colour(is_of_step));
+    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\"",
+                su_colour(is_of_step ? SU_VERMILION : SU_BLUE));
 }
 
 double su_task_number(const su_entry *entry, const char *setting) {

@@ -31,8 +31,8 @@ static void draw_middle(su_figure *figure, const su_panel *row, double iqm, su_i
     su_path_end(&tick, "fill=\"none\" stroke=\"#000\" stroke-width=\"1.5\"");
 }
 
-static void draw_panel(su_report *report, su_figure *figure, const su_panel *panel,
-                       const su_group *rows, su_metric metric, const char *heading) {
+static void draw_panel(su_figure *figure, const su_panel *panel, const su_group *rows,
+                       su_metric metric, const char *heading) {
     su_draw_x_axis(figure, panel, rows->members[0]->data->score_name);
     su_draw_frame(figure, panel, heading);
     su_panel row = *panel;
@@ -45,8 +45,9 @@ static void draw_panel(su_report *report, su_figure *figure, const su_panel *pan
                          row.width, entry->diverged ? "diverged" : "no score");
             continue;
         }
-        draw_dots(figure, &row, entry, metric, su_colour(metric == SU_TRAIN_SCORE));
-        draw_middle(figure, &row, scores->about.iqm, su_entry_interval(report, entry, metric));
+        draw_dots(figure, &row, entry, metric,
+                  su_colour(metric == SU_TRAIN_SCORE ? SU_VERMILION : SU_BLUE));
+        draw_middle(figure, &row, scores->about.iqm, scores->interval);
     }
 }
 
@@ -84,9 +85,9 @@ void su_show_final_scores(su_report *report, const su_group *task) {
     for (size_t i = 0; i < rows.count; i++)
         su_draw_text(&figure, panel.left - 8, TOP + row_height * ((double)i + 0.5) + 3,
                      SU_FROM_RIGHT, MAX_LABEL, rows.members[i]->label);
-    draw_panel(report, &figure, &panel, &rows, SU_TEST_SCORE, "Held out, greedy");
+    draw_panel(&figure, &panel, &rows, SU_TEST_SCORE, "Held out, greedy");
     panel.left += panel.width + GAP;
-    draw_panel(report, &figure, &panel, &rows, SU_TRAIN_SCORE, training_heading(&rows));
+    draw_panel(&figure, &panel, &rows, SU_TRAIN_SCORE, training_heading(&rows));
 
     su_fold_begin(&report->page, folded, figure.title);
     su_show_figure(

@@ -14,18 +14,13 @@ typedef struct {
     const char *cell[COLUMNS];
 } row;
 
-const char *su_iqm_with_interval(su_report *report, su_entry *entry, su_metric metric) {
-    const su_interval interval = su_entry_interval(report, entry, metric);
+const char *su_iqm_with_interval(su_report *report, const su_entry *entry, su_metric metric) {
+    const su_interval interval = entry->scores[metric].interval;
     const su_word iqm = su_score_word(entry->scores[metric].about.iqm);
     if (isnan(interval.low))
         return su_format(&report->arena, "%s", iqm.text);
     return su_format(&report->arena, "%s [%s, %s]", iqm.text, su_score_word(interval.low).text,
                      su_score_word(interval.high).text);
-}
-
-static su_metric other_metric(const su_entry *entry) {
-    const bool swings = strcmp(entry->data->task, su_task_of_metric(SU_RETURN_100)) == 0;
-    return swings ? SU_HEIGHT_100 : SU_RETURN_100;
 }
 
 static row title_row(su_arena *arena, const su_group *task) {
@@ -40,7 +35,7 @@ static row title_row(su_arena *arena, const su_group *task) {
         titles.cell[SETTINGS] = "Task settings";
     if (!su_is_acrobot(first))
         return titles;
-    const bool swings = other_metric(first) == SU_HEIGHT_100;
+    const bool swings = su_other_metric(first) == SU_HEIGHT_100;
     titles.cell[OTHER] = swings ? "Held-out mean height" : "Held-out return";
     for (size_t i = 0; !swings && i < task->count; i++)
         if (task->members[i]->scores[SU_HELD_UPRIGHT].about.best > 0)
@@ -61,7 +56,7 @@ static row entry_row(su_report *report, su_entry *entry, const row *titles) {
         [TRAINING] = su_format(arena, "%s%s", su_score_word(training->about.iqm).text, kind),
         [HELD_OUT] = su_iqm_with_interval(report, entry, SU_TEST_SCORE),
         [OTHER] =
-            titles->cell[OTHER] ? su_iqm_with_interval(report, entry, other_metric(entry)) : "",
+            titles->cell[OTHER] ? su_iqm_with_interval(report, entry, su_other_metric(entry)) : "",
         [UPRIGHT] =
             su_format(arena, "%s", su_percent_word(entry->scores[SU_HELD_UPRIGHT].about.iqm).text),
         [STEPS] = su_format(arena, "%s", su_amount_word(entry->steps).text),

@@ -11,7 +11,7 @@
 static const double CHARACTER_WIDTH = 6.6;
 
 // Of the ticks, in pixels.
-static const double LEAST_X_SPACING = 52, LEAST_Y_SPACING = 26;
+static const double LEAST_X_SPACING = 44, LEAST_Y_SPACING = 26;
 
 enum { MAX_TICKS = 32 };
 
@@ -46,11 +46,9 @@ void su_figure_finish(su_text *file, su_figure *figure) {
     su_text_free(&figure->body);
 }
 
-const char *su_colour(size_t index) {
-    static const char *const colours[SU_COLOURS] = {"#0072b2", "#d55e00", "#009e73",
-                                                    "#cc79a7", "#e69f00", "#56b4e9",
-                                                    "#222222", "#882255", "#999933"};
-    return colours[index % SU_COLOURS];
+const char *su_colour(su_hue hue) {
+    static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"};
+    return colours[hue];
 }
 
 double su_text_pixels(const char *text) {
@@ -139,7 +137,8 @@ static ticks find_ticks(const su_range *range, double most) {
 
 static su_word tick_label(const ticks *t, int index) {
     const double value = t->value[index];
-    if (t->step == 0 || (t->step >= 1000 && fabs(value) <= 100 * t->step && t->step < 1e13))
+    const bool is_coarse = t->step >= (value > 0 ? 100 : 1000) && t->step < 1e13;
+    if (t->step == 0 || (is_coarse && fabs(value) <= 100 * t->step))
         return su_amount_word(value);
     su_word word;
     if (t->step < 1e-5 || t->step >= 1000)
@@ -251,28 +250,8 @@ void su_path_end(su_path *path, const char *attributes, ...) {
     su_draw(path->figure, "\" %s/>\n", text);
 }
 
-su_word su_line_style(size_t series) {
-    static const char *const dashes[] = {"", " stroke-dasharray=\"7 3\"",
-                                         " stroke-dasharray=\"2 2\""};
-    su_word style;
-    snprintf(style.text, sizeof style.text, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"%s",
-             su_colour(series), dashes[series / 3 % 3]);
-    return style;
-}
-
-double su_draw_legend(su_figure *figure, double top, const char *const *names, size_t count) {
-    const double left = 68, sample = 24, row_height = 18, most = 340;
-    double x = left, y = top + row_height / 2;
-    for (size_t i = 0; i < count; i++) {
-        const double width = sample + 6 + fmin(su_text_pixels(names[i]), most);
-        if (x > left && x + width > figure->width - 8) {
-            x = left;
-            y += row_height;
-        }
-        su_draw(figure, "<path d=\"M%ld %ldh%ld\" %s/>\n", lrint(x), lrint(y), lrint(sample),
-                su_line_style(i).text);
-        su_draw_text(figure, x + sample + 6, y + 4, SU_FROM_LEFT, most, names[i]);
-        x += width + 16;
-    }
-    return y + row_height / 2;
+void su_draw_key(su_figure *figure, double x, double y, double room, su_hue hue, const char *name) {
+    su_draw(figure, "<path d=\"M%ld %ldh18\" stroke=\"%s\" stroke-width=\"3\"/>\n", lrint(x),
+            lrint(y - 4), su_colour(hue));
+    su_draw_text(figure, x + 24, y, SU_FROM_LEFT, room - 24, name);
 }

@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 
-enum { SU_FIGURE_WIDTH = 840, SU_COLOURS = 9 };
+enum { SU_FIGURE_WIDTH = 840 };
 
 // Starts with an empty body. Its file is figures/<kind>-<subject>.svg.
 typedef struct {
@@ -20,9 +20,9 @@ typedef struct {
 // Appends the whole document, and frees the body.
 void su_figure_finish(su_text *file, su_figure *figure);
 
-// Colours that stay distinct under colour blindness: Okabe and Ito's, with a darker yellow, and
-// two of Paul Tol's.
-const char *su_colour(size_t index);
+// Four of Okabe and Ito's colours, which stay distinct under colour blindness, and their sky blue.
+typedef enum { SU_BLUE, SU_VERMILION, SU_GREEN, SU_PURPLE, SU_SKY_BLUE } su_hue;
+const char *su_colour(su_hue hue);
 
 typedef enum { SU_FROM_LEFT, SU_CENTRED, SU_FROM_RIGHT, SU_UPWARD, SU_HEADING } su_text_style;
 
@@ -75,8 +75,5 @@ SU_PRINTF(2) void su_path_end(su_path *path, const char *attributes, ...);
 // Appends value / 10, as "-1.5" or "3", much faster than printf.
 void su_append_tenths(su_text *text, long value);
 
-// The attributes of a series' line: its colour, and past the first few a dash as well.
-su_word su_line_style(size_t series);
-
-// Lays out lines and their names in rows from `top`, and returns where the last row ends.
-double su_draw_legend(su_figure *figure, double top, const char *const *names, size_t count);
+// One item of a legend: a stretch of line, and its name.
+void su_draw_key(su_figure *figure, double x, double y, double room, su_hue hue, const char *name);

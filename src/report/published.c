@@ -62,9 +62,17 @@ static const su_entry *entry_of(su_report *report, const su_results *study, cons
     return found.count ? found.members[0] : NULL;
 }
 
-// In standard errors of the difference, with our runs' spread standing in for theirs.
+// From their range as Wan and others estimate it (2014), or where they give none, ours.
+static double published_sd(const su_scores *ours, const json_t *figure, double runs) {
+    const double range = su_json_number(figure, "best") - su_json_number(figure, "worst");
+    return range > 0 && runs >= 2 ? range / (2 * su_upper_normal_quantile(0.625 / (runs + 0.25)))
+                                  : ours->about.sd;
+}
+
+// In standard errors of the difference.
 static double mean_gap(const su_scores *ours, const json_t *figure, double published_runs) {
-    const double error = ours->about.sd * sqrt(1 / (double)ours->count + 1 / published_runs);
+    const double error = hypot(ours->about.sd / sqrt((double)ours->count),
+                               published_sd(ours, figure, published_runs) / sqrt(published_runs));
     return error > 0 ? (ours->about.mean - su_json_number(figure, "mean")) / error : NAN;
 }
 
@@ -108,10 +116,11 @@ static void print_summaries(su_report *report, const su_results *study, const js
     }
     if (tally.means)
         su_print(report,
-                 "\nThe gap is ours minus theirs, in standard errors, with our spread standing in "
-                 "for that of their %g runs. %zu of %s within two. Best and worst grow more "
-                 "extreme with more runs.\n",
-                 su_json_number(source, "runs"), tally.close, su_counted(tally.means, "gap").text);
+                 "\nThe gap is ours minus theirs, in standard errors, and is within two for %zu of "
+                 "the %zu. Chance alone puts about one in twenty beyond. The spread of their %g "
+                 "runs is estimated from their range, or else taken to be ours. Best and worst "
+                 "grow more extreme with more runs.\n",
+                 tally.close, tally.means, su_json_number(source, "runs"));
     if (rows)
         su_print(report, "\n");
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "core/numeric.h"
+#include "report/statistics.h"
 
 // Ranks are doubled throughout, so that the mean rank of a tie is a whole number.
 typedef struct {
@@ -202,19 +203,9 @@ bool su_holm(double *p, size_t count) {
     return true;
 }
 
-// The z that a standard normal value exceeds with this probability, by bisection.
-static double upper_normal_quantile(double probability) {
-    double low = 0, high = 16;
-    while (high - low > 1e-7) {
-        const double z = (low + high) / 2;
-        *(erfc(z * M_SQRT1_2) / 2 > probability ? &low : &high) = z;
-    }
-    return low;
-}
-
 // Noether's formula (1987).
 double su_runs_needed(double improvement, double level) {
-    const double z = upper_normal_quantile(level / 2) + upper_normal_quantile(1 - 0.8);
+    const double z = su_upper_normal_quantile(level / 2) + su_upper_normal_quantile(1 - 0.8);
     const double effect = improvement - 0.5;
     return effect == 0 ? INFINITY : ceil(z * z / (6 * effect * effect));
 }

@@ -1,6 +1,7 @@
 #include "report/statistics.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #include "core/numeric.h"
 #include "core/random.h"
@@ -75,44 +76,68 @@ double su_quantile(double *values, size_t count, double share) {
     return values[below] + (position - (double)below) * (next - values[below]);
 }
 
-// Counting how often each value was drawn leaves the resample sorted. `drawn` arrives and leaves
-// zeroed.
-static double resampled_iqm(const double *sorted, int count, const float *draws, int *drawn) {
-    for (int i = 0; i < count; i++)
-        drawn[SU_MIN((int)draws[i], count - 1)]++;
-    const int first = count / 4, end = count - first;
-    const double middle = sorted[count / 2];
-    double sum = 0;
-    for (int i = 0, seen = 0, kept = first; i < count; i++) {
-        seen += drawn[i];
-        drawn[i] = 0;
-        const int reach = SU_CLAMP(seen, first, end);
-        sum += (reach - kept) * (sorted[i] - middle);
-        kept = reach;
+// By bisection.
+double su_upper_normal_quantile(double probability) {
+    double low = 0, high = 16;
+    while (high - low > 1e-7) {
+        const double z = (low + high) / 2;
+        if (erfc(z * M_SQRT1_2) / 2 > probability)
+            low = z;
+        else
+            high = z;
     }
-    return middle + sum / (end - first);
+    return low;
 }
 
-bool su_bootstrap_iqm(su_interval *interval, const double *sorted, size_t count, uint64_t seed) {
-    *interval = (su_interval){NAN, NAN};
-    if (count < 2)
-        return true;
-    const size_t batch = SU_DIVIDE_UP(DRAWS_AT_ONCE, count);
-    su_arena arena = {0};
-    float *draws = SU_SCRATCH(&arena, float, (batch * count));
-    int *drawn = SU_SCRATCH(&arena, int, count);
-    if (draws && drawn) {
-        const su_random root = su_random_seed(seed);
-        su_random random = su_random_split_by_name(&root, "bootstrap");
-        double means[SU_RESAMPLES];
-        for (size_t i = 0; i < SU_RESAMPLES; i++) {
-            if (i % batch == 0)
-                su_random_fill_uniform(&random, draws, batch * count, 0, (float)count);
-            means[i] = resampled_iqm(sorted, (int)count, draws + i % batch * count, drawn);
+// Turns draws into ascending places in the sample, as far as the last quarter, by counting them.
+// `places` is [size + 1]. `drawn` is [size], and arrives and leaves zeroed.
+static void find_middle(int *places, const float *draws, int *drawn, int size) {
+    for (int i = 0; i < size; i++)
+        drawn[SU_MIN((int)draws[i], size - 1)]++;
+    // Each place is marked where its copies begin; a later mark wins, and fills what follows.
+    memset(places, 0, ((size_t)size + 1) * sizeof *places);
+    for (int place = 0, seen = 0; place < size; place++) {
+        places[seen] = place;
+        seen += drawn[place];
+        drawn[place] = 0;
+    }
+    for (int i = 1; i < size - size / 4; i++)
+        places[i] = SU_MAX(places[i], places[i - 1]);
+}
+
+// Fills `means`, [samples][SU_RESAMPLES].
+static void resample(double *means, const su_bootstrap *batch, su_arena *arena) {
+    const size_t size = batch->size, cut = size / 4, at_once = SU_DIVIDE_UP(DRAWS_AT_ONCE, size);
+    float *draws = SU_SCRATCH(arena, float, (at_once * size));
+    int *drawn = SU_SCRATCH(arena, int, size), *places = SU_SCRATCH(arena, int, size + 1);
+    if (!draws || !drawn || !places)
+        return;
+    const su_random root = su_random_seed(batch->seed);
+    su_random random = su_random_split_by_name(&root, "bootstrap");
+    for (size_t r = 0; r < SU_RESAMPLES; r++) {
+        if (r % at_once == 0)
+            su_random_fill_uniform(&random, draws, at_once * size, 0, (float)size);
+        find_middle(places, draws + r % at_once * size, drawn, (int)size);
+        for (int sample = 0; sample < batch->count; sample++) {
+            const double *sorted = batch->sorted[sample], middle = sorted[size / 2];
+            double sum = 0;
+            for (size_t i = cut; i < size - cut; i++)
+                sum += sorted[places[i]] - middle;
+            means[(size_t)sample * SU_RESAMPLES + r] = middle + sum / (double)(size - 2 * cut);
         }
-        interval->low = su_quantile(means, SU_RESAMPLES, 0.025);
-        interval->high = su_quantile(means, SU_RESAMPLES, 0.975);
+    }
+}
+
+bool su_bootstrap_iqms(const su_bootstrap *batch) {
+    su_arena arena = {0};
+    double *means = SU_SCRATCH(&arena, double, (size_t)batch->count *SU_RESAMPLES);
+    if (means && batch->count)
+        resample(means, batch, &arena);
+    const bool drawn = means && !arena.failed;
+    for (int i = 0; drawn && i < batch->count; i++, means += SU_RESAMPLES) {
+        batch->interval[i]->low = su_quantile(means, SU_RESAMPLES, 0.025);
+        batch->interval[i]->high = su_quantile(means, SU_RESAMPLES, 0.975);
     }
     su_arena_free(&arena);
-    return draws && drawn;
+    return drawn;
 }

@@ -25,6 +25,19 @@ su_description su_describe(const double *sorted, size_t count);
 // Interpolates between neighbours, as NumPy does. Takes linear time, and reorders `values`.
 double su_quantile(double *values, size_t count, double share);
 
-// The 95% percentile-bootstrap interval of the interquartile mean; NaN for fewer than two values.
-// False if memory runs out.
-bool su_bootstrap_iqm(su_interval *interval, const double *sorted, size_t count, uint64_t seed);
+// The z that a standard normal value exceeds with this probability, which is at most one half.
+double su_upper_normal_quantile(double probability);
+
+// Samples of one size, which are resampled together because drawing is most of the work. No
+// interval depends on the other samples.
+enum { SU_BOOTSTRAP_BATCH = 32 };
+typedef struct {
+    size_t size; // of each sample; at least 2
+    uint64_t seed;
+    int count;
+    const double *sorted[SU_BOOTSTRAP_BATCH];
+    su_interval *interval[SU_BOOTSTRAP_BATCH];
+} su_bootstrap;
+
+// Writes the 95% percentile intervals of the interquartile means. False if memory runs out.
+bool su_bootstrap_iqms(const su_bootstrap *batch);

@@ -25,6 +25,7 @@ static const char *score_name(su_report *report, const su_family *family) {
 typedef struct {
     const su_comparison *named[MAX_NAMED];
     size_t count;
+    const su_comparison *clearest; // whose runs overlap the least
 } outcomes;
 
 static outcomes find_outcomes(const su_family *family, const su_entry *subject, int outcome) {
@@ -32,19 +33,28 @@ static outcomes find_outcomes(const su_family *family, const su_entry *subject, 
     for (size_t i = 0; i < family->comparison_count; i++) {
         const su_comparison *c = &family->comparisons[i];
         const int side = (c->a == subject) - (c->b == subject);
-        if (side && side * su_winner(&c->test, c->p_holm) == outcome && found.count++ < MAX_NAMED)
+        if (!side || side * su_winner(&c->test, c->p_holm) != outcome)
+            continue;
+        if (!found.clearest ||
+            fabs(c->test.improvement - 0.5) > fabs(found.clearest->test.improvement - 0.5))
+            found.clearest = c;
+        if (found.count++ < MAX_NAMED)
             found.named[found.count - 1] = c;
     }
     return found;
 }
 
+static const su_entry *rival_in(const su_comparison *c, const su_entry *subject) {
+    return c->a == subject ? c->b : c->a;
+}
+
 static void print_rival(su_report *report, const su_family *family, const su_entry *subject,
-                        const su_entry *rival) {
+                        const su_entry *rival, bool with_gap) {
     const double gap = typical(subject, family) - typical(rival, family);
     su_print(report, "%s (", rival->name);
     if (!rival->scores[family->metric].count)
         su_print(report, "every run diverged");
-    else if (gap == 0 || isnan(gap))
+    else if (!with_gap || gap == 0 || isnan(gap))
         su_print(report, "%s", su_score_word(typical(rival, family)).text);
     else
         su_print(report, "%s, %s %s", su_score_word(typical(rival, family)).text,
@@ -55,32 +65,37 @@ static void print_rival(su_report *report, const su_family *family, const su_ent
 }
 
 static void print_rivals(su_report *report, const su_family *family, const su_entry *subject,
-                         const outcomes *found) {
+                         const outcomes *found, bool with_gaps) {
     const size_t named = found->count > MAX_NAMED ? MAX_NAMED - 1 : found->count;
     for (size_t i = 0; i < named; i++) {
         const su_comparison *c = found->named[i];
         su_print(report, "%s", su_list_joint(i, named + (named < found->count)));
-        print_rival(report, family, subject, c->a == subject ? c->b : c->a);
+        print_rival(report, family, subject, rival_in(c, subject), with_gaps);
     }
     if (named < found->count)
         su_print(report, " and %s", su_counted(found->count - named, "other").text);
     su_print(report, ".");
 }
 
+static su_word runs_to_settle(const su_family *family, const su_comparison *c) {
+    return su_runs_to_settle(&c->test, family->comparison_count,
+                             SU_MIN(c->a->scores[family->metric].ranked_count,
+                                    c->b->scores[family->metric].ranked_count));
+}
+
 static void print_runs_needed(su_report *report, const su_family *family, const su_entry *subject,
                               const outcomes *open) {
-    const su_comparison *c = open->named[0];
-    const size_t runs = SU_MIN(c->a->scores[family->metric].ranked_count,
-                               c->b->scores[family->metric].ranked_count);
-    const char *rival = (c->a == subject ? c->b : c->a)->name;
-    if (c->test.improvement == 0.5)
-        su_print(report,
-                 " Its runs and those of %s show no difference in rank, so no number of runs can "
-                 "be named that would part them.",
-                 rival);
-    else
-        su_print(report, " If the gap to %s is real, it would take %s to show it.", rival,
-                 su_runs_to_settle(&c->test, family->comparison_count, runs).text);
+    const su_comparison *first = open->named[0], *clearest = open->clearest;
+    if (clearest->test.improvement == 0.5) {
+        su_print(report, " Their runs rank alike, so there is no gap that more runs would show.");
+        return;
+    }
+    su_print(report, " If the gap to %s is real, it would take %s to show it",
+             rival_in(clearest, subject)->name, runs_to_settle(family, clearest).text);
+    if (first != clearest)
+        su_print(report, "; that to %s, %s", rival_in(first, subject)->name,
+                 runs_to_settle(family, first).text);
+    su_print(report, ".");
 }
 
 static void print_outcomes(su_report *report, const su_family *family, const su_entry *subject) {
@@ -92,7 +107,7 @@ static void print_outcomes(su_report *report, const su_family *family, const su_
         if (!found.count)
             continue;
         su_print(report, "%s", openings[order[i] + 1]);
-        print_rivals(report, family, subject, &found);
+        print_rivals(report, family, subject, &found, order[i] != 0);
         if (order[i] == 0)
             print_runs_needed(report, family, subject, &found);
     }
@@ -107,7 +122,9 @@ static void print_other_pairs(su_report *report, const su_family *family, const 
     }
     const su_comparison *last = &family->comparisons[family->comparison_count - 1];
     const int winner = su_winner(&last->test, last->p_holm);
-    if (pairs > 1)
+    if (pairs > 1 && (decided == 0 || decided == pairs))
+        su_print(report, " %s of the rest can be told apart.", decided ? "Any two" : "No two");
+    else if (pairs > 1)
         su_print(report, " Among the rest, %zu of the %zu pairs can be told apart.", decided,
                  pairs);
     else if (pairs == 1 && winner)
@@ -156,20 +173,23 @@ static void print_alone(su_report *report, const su_family *family) {
 static void print_contest(su_report *report, const su_family *family) {
     const su_entry *leader = family->entries.members[0], *baseline = family->baseline;
     const su_word score = su_score_word(typical(leader, family));
+    const char *gloss =
+        family == report->families ? " in tests after training (higher is better)" : "";
     if (find_outcomes(family, leader, 1).count + 1 == family->entries.count)
-        su_print(report, "**%s did best**, with a typical %s of %s.", leader->name,
-                 score_name(report, family), score.text);
+        su_print(report, "**%s did best**, with a typical %s of %s%s.", leader->name,
+                 score_name(report, family), score.text, gloss);
     else
-        su_print(report, "%s %s the highest typical %s, %s.", leader->name,
+        su_print(report, "%s%s %s the highest typical %s, %s%s.",
+                 baseline ? "" : "**there is no clear winner**. ", leader->name,
                  typical(family->entries.members[1], family) == typical(leader, family) ? "shared"
                                                                                         : "had",
-                 score_name(report, family), score.text);
+                 score_name(report, family), score.text, gloss);
     if (baseline)
         su_print(report, " With %s, each is tested only against the baseline, %s (%s).",
                  su_counted(family->entries.count, "experiment").text, baseline->name,
                  su_score_word(typical(baseline, family)).text);
     print_outcomes(report, family, baseline ? baseline : leader);
-    if (!baseline)
+    if (!baseline && !family->crosses_tasks)
         print_other_pairs(report, family, leader);
     print_budgets(report, &family->entries);
 }
@@ -189,8 +209,7 @@ static void print_balance(su_report *report, const su_family *family) {
 static void print_family(su_report *report, const su_family *family) {
     const char *place = su_family_place(&report->arena, family);
     if (family->crosses_tasks)
-        su_print(report, "With every Acrobot controller tested on %s, whichever task trained it, ",
-                 place);
+        su_print(report, "With the controllers of both Acrobot tasks tested on %s, ", place);
     else
         su_print(report, "On %s, ", place);
     if (!family->entries.members[0]->scores[family->metric].count)

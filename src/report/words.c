@@ -72,7 +72,9 @@ static su_word number_word(const char *format, int precision, double value) {
 su_word su_score_word(double score) {
     const double size = fabs(score);
     if (size >= 1e7 || size < 1e-3)
-        return number_word("%.*g", 3, score);
+        return number_word("%.*g", size < 1 ? 1 : 3, score);
+    if (size > 0.99 && size < 1) // a height just short of the top
+        return number_word("%.*f", 4, score);
     return number_word("%.*f", size >= 1e4 ? 0 : size >= 10 ? 1 : size >= 1 ? 2 : 3, score);
 }
 
