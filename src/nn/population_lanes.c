@@ -128,14 +128,14 @@ static void act_once(const su_policy *policy, double *control, const float *obse
         const su_layer layer = su_shape_layer(shape, depth);
         for (int first = 0; first < layer.outputs; first += WIDTH) {
             const float *row[WIDTH];
-            lanes sum;
+            lanes sum = {0};
             for (int u = 0; u < WIDTH; u++) {
                 size_t unit = (size_t)SU_MIN(first + u, layer.outputs - 1);
                 row[u] = policy->parameters + layer.weights + unit * (size_t)layer.inputs;
                 sum[u] = policy->parameters[layer.biases + unit];
             }
             for (int i = 0; i < layer.inputs; i++) {
-                lanes weight;
+                lanes weight = {0};
                 for (int u = 0; u < WIDTH; u++)
                     weight[u] = row[u][i];
                 sum = mul_add(weight, splat(in[i]), sum);
