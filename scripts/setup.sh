@@ -30,7 +30,6 @@ need_to_build() {
 
 need_to_test() {
     need_to_build
-    need g++ command -v "${CXX:-c++}"
     need libopenmpi-dev command -v mpicc
     need openmpi-bin command -v mpirun
     need locales test -e /usr/share/i18n/locales/de_DE
