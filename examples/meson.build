@@ -14,3 +14,15 @@ foreach name, arguments : example_arguments
     timeout: 300,
   )
 endforeach
+
+# In a fresh folder each time, or it would find its work already done.
+test(
+  'example-study',
+  find_program('sh'),
+  args: [
+    '-c', 'rm -rf "$1" && "$0" okada-2023 "$1" runs=1 && test -s "$1/report.md"',
+    executable('study', 'study.c', dependencies: swingup_dep),
+    meson.current_build_dir() / 'results',
+  ],
+  timeout: 300,
+)

@@ -11,7 +11,6 @@ test_dependencies = [
 test_programs = {}
 test_link_args = {} # by name, for the few that need any
 
-subdir('api')
 subdir('config')
 subdir('core')
 subdir('env')
@@ -20,6 +19,7 @@ subdir('fuzz')
 subdir('optimizers')
 subdir('policy')
 subdir('store')
+subdir('api') # after env, whose plug-ins it loads
 
 foreach name, test_sources : test_programs
   test(

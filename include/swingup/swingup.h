@@ -9,6 +9,7 @@
 #include "network.h"
 #include "optimizer.h"
 #include "policy.h"
+#include "study.h"
 #include "task.h"
 
 #endif

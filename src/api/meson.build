@@ -3,5 +3,6 @@ sources += files(
   'optimizer.c',
   'policy.c',
   'simulator.c',
+  'study.c',
 )
 lane_sources += files('rows_lanes.c')

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "algos/algorithm.h"
+#include "swingup/study.h"
 
 // One cell of a sweep, or an entry of the config that has none.
 typedef struct {
@@ -18,7 +19,7 @@ typedef struct {
     int runs;
 } su_experiment;
 
-typedef struct su_study {
+struct su_study {
     const char *name; // the config's file name, without folder or extension
     const char *title;
     uint64_t seed;
@@ -26,4 +27,4 @@ typedef struct su_study {
     size_t experiment_count;
     json_t *report; // the config's `report` section, checked; NULL if it has none
     su_arena arena;
-} su_study;
+};

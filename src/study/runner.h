@@ -4,20 +4,10 @@
 #include "study/experiment.h"
 
 typedef struct {
-    size_t runs, finished; // of the whole study
-    size_t kept;           // finished before this call
-    size_t diverged;
-    double fraction;       // of this call's work, from 0 to 1
-    double seconds, steps; // spent by this call
-} su_study_progress;
-
-typedef struct {
     const char *folder;
     int threads; // 0 for every core that the process may use
-    // Optional. Called about ten times a second, from one thread at a time, and at the start and
-    // the end. Returning false saves the study and stops it with SU_INTERRUPTED.
+    // These two are as in su_study_options.
     bool (*on_progress)(void *context, const su_study_progress *progress);
-    // Optional. Hears of what was put right on the way, such as a damaged run that is redone.
     void (*on_notice)(void *context, const char *message);
     // Optional. Called once all runs are stored, while the folder is still locked.
     bool (*on_complete)(void *context, const char *folder, su_error *error);
