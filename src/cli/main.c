@@ -11,8 +11,8 @@
 #include "core/suggest.h"
 #include "nn/blas.h"
 
-static const su_command *const commands[] = {&su_run_command, &su_eval_command, &su_export_command,
-                                             &su_list_command};
+static const su_command *const commands[] = {&su_run_command, &su_report_command, &su_eval_command,
+                                             &su_export_command, &su_list_command};
 
 static const int exit_codes[] = {
     [SU_OK] = 1, [SU_FAILED] = 1, [SU_INVALID] = 2, [SU_INTERRUPTED] = SU_EXIT_INTERRUPTED};

@@ -6,6 +6,7 @@ cli_sources = files(
   'list.c',
   'main.c',
   'meter.c',
+  'report.c',
   'run.c',
   'table.c',
 )

@@ -6,7 +6,6 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-#include "cli/table.h"
 #include "core/numeric.h"
 #include "report/words.h"
 

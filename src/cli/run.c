@@ -4,6 +4,7 @@
 #include "cli/command.h"
 #include "cli/interrupt.h"
 #include "cli/meter.h"
+#include "cli/report.h"
 #include "cli/table.h"
 #include "report/words.h"
 #include "study/cluster.h"
@@ -90,8 +91,7 @@ static bool on_complete(void *context, const char *folder, su_error *error) {
         return su_fail(error, SU_INTERRUPTED, "stopped");
     if (!s->quiet)
         su_meter_finish(&s->meter, &s->latest);
-    printf("Results: %s/runs.csv\n", folder);
-    return true;
+    return su_write_and_show_report(&folder, 1, folder, error);
 }
 
 static bool train(const su_study *study, const su_arguments *arguments, int threads,

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "core/text.h"
+
+// Writes the report into `output`, and prints its headline table and its path.
+bool su_write_and_show_report(const char *const *folders, size_t folder_count, const char *output,
+                              su_error *error);
