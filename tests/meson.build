@@ -20,6 +20,7 @@ subdir('optimizers')
 subdir('policy')
 subdir('store')
 subdir('api') # after env, whose plug-ins it loads
+subdir('cli')
 
 foreach name, test_sources : test_programs
   test(

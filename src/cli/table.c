@@ -4,14 +4,16 @@
 #include <string.h>
 
 #include "core/numeric.h"
+#include "report/words.h"
 
 enum { MAX_COLUMNS = 8, GAP = 2 };
 
-static int characters_in(const char *utf8, size_t bytes) {
-    int count = 0;
-    for (size_t i = 0; i < bytes; i++)
-        count += (utf8[i] & 0xC0) != 0x80;
-    return count;
+static int characters_in(char *cell, size_t bytes) {
+    const char separator = cell[bytes];
+    cell[bytes] = '\0';
+    const size_t count = su_text_width(cell);
+    cell[bytes] = separator;
+    return (int)count;
 }
 
 static size_t next_column(size_t column, char separator) {
@@ -19,15 +21,15 @@ static size_t next_column(size_t column, char separator) {
 }
 
 void su_table_print(su_table *table, const char *indent) {
-    const char *rows = table->rows.bytes && !table->rows.failed ? table->rows.bytes : "";
+    char *rows = table->rows.bytes && !table->rows.failed ? table->rows.bytes : "";
     int widths[MAX_COLUMNS] = {0};
     size_t column = 0, length;
-    for (const char *cell = rows; *cell; cell += length + 1) {
+    for (char *cell = rows; *cell; cell += length + 1) {
         length = strcspn(cell, "\t\n");
         widths[column] = SU_MAX(widths[column], characters_in(cell, length));
         column = next_column(column, cell[length]);
     }
-    for (const char *cell = rows; *cell; cell += length + 1) {
+    for (char *cell = rows; *cell; cell += length + 1) {
         length = strcspn(cell, "\t\n");
         printf("%s%.*s", column ? "" : indent, (int)length, cell);
         if (cell[length] == '\n')

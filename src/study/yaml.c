@@ -19,6 +19,7 @@ typedef struct {
     yaml_parser_t parser;
     yaml_event_t event; // the latest
     const char *source, *file;
+    size_t length;
     bool has_lines;
     su_arena *arena;
     char *chunk; // the unused end of the arena's latest block
@@ -55,13 +56,23 @@ static void *keep(reader *r, const void *bytes, size_t size) {
     return copy;
 }
 
-static bool fail_encoding(reader *r) {
+static size_t line_at(const reader *r, size_t offset) {
     size_t line = 0;
-    for (size_t i = 0; i < r->parser.problem_offset; i++)
+    for (size_t i = 0; i < offset; i++)
         line += r->source[i] == '\n';
-    const su_node place = node_at(r, line, NULL);
+    return line;
+}
+
+static bool fail_encoding(reader *r) {
+    const su_node place = node_at(r, line_at(r, r->parser.problem_offset), NULL);
     return su_node_fail(r->error, &place, "%s; save the file as plain text in UTF-8",
                         r->parser.problem);
+}
+
+// Text from a web page has these. They look like spaces, but YAML takes them for letters.
+#define NO_BREAK_SPACE "\xC2\xA0"
+static bool fail_no_break_space(reader *r, const su_node *place) {
+    return su_node_fail(r->error, place, "a no-break space stands where a plain space is needed");
 }
 
 static bool fail_syntax(reader *r) {
@@ -73,6 +84,15 @@ static bool fail_syntax(reader *r) {
     const su_node place = node_at(r, parser->problem_mark.line, NULL);
     if (parser->error == YAML_SCANNER_ERROR && *parser->buffer.pointer == '\t')
         return su_node_fail(r->error, &place, "a tab is not allowed here; indent with spaces");
+    const char *colon = memmem(r->source, r->length, ":" NO_BREAK_SPACE, 3);
+    const su_node colon_place =
+        node_at(r, colon ? line_at(r, (size_t)(colon - r->source)) : 0, NULL);
+    if (colon && colon_place.line <= place.line && colon_place.line + 1 >= place.line)
+        return fail_no_break_space(r, &colon_place);
+    if (strstr(parser->problem, "cannot start any token"))
+        return su_node_fail(r->error, &place,
+                            "unexpected '%c'; remove it, or put the text in quotes",
+                            *parser->buffer.pointer);
     if (strstr(parser->problem, "mapping values"))
         return su_node_fail(r->error, &place,
                             "unexpected ':'; check the indentation, and put text that has a "
@@ -135,6 +155,9 @@ static bool read_scalar(reader *r, su_node *node, int depth) {
                             SU_MAX_YAML_SCALAR);
     if (strlen(text) != length)
         return su_node_fail(r->error, node, "text may not hold a NUL character");
+    if (r->event.data.scalar.style == YAML_PLAIN_SCALAR_STYLE &&
+        (strncmp(text, NO_BREAK_SPACE, 2) == 0 || strstr(text, ":" NO_BREAK_SPACE)))
+        return fail_no_break_space(r, node);
     node->kind = is_null(&r->event) ? SU_NODE_EMPTY : SU_NODE_SCALAR;
     node->text = keep(r, text, length);
     return (node->text || su_fail_memory(r->error)) &&
@@ -308,13 +331,13 @@ static bool read_stream(reader *r, su_node *root) {
     return false;
 }
 
-static const su_node *parse(reader *r, size_t length) {
+static const su_node *parse(reader *r) {
     su_node *root = SU_SCRATCH(r->arena, su_node, 1);
     if (!root || !yaml_parser_initialize(&r->parser)) {
         su_fail_memory(r->error);
         return NULL;
     }
-    yaml_parser_set_input_string(&r->parser, (const unsigned char *)r->source, length);
+    yaml_parser_set_input_string(&r->parser, (const unsigned char *)r->source, r->length);
     r->anchor_indices = json_object();
     const bool read = read_stream(r, root);
     json_decref(r->anchor_indices);
@@ -327,15 +350,17 @@ static const su_node *parse(reader *r, size_t length) {
 const su_node *su_yaml_parse(su_arena *arena, const char *text, size_t length, const char *file,
                              su_error *error) {
     reader r = {.source = length ? text : "",
+                .length = length,
                 .file = file,
                 .has_lines = true,
                 .arena = arena,
                 .error = error};
-    return parse(&r, length);
+    return parse(&r);
 }
 
 const su_node *su_yaml_parse_value(su_arena *arena, const char *text, const char *origin,
                                    su_error *error) {
-    reader r = {.source = text, .file = origin, .arena = arena, .error = error};
-    return parse(&r, strlen(text));
+    reader r = {
+        .source = text, .length = strlen(text), .file = origin, .arena = arena, .error = error};
+    return parse(&r);
 }

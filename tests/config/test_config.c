@@ -142,6 +142,7 @@ static void a_study_is_named_after_its_file(void **state) {
 
 static void shipped_configs_are_their_files(void **state) {
     (void)state;
+    assert_non_null(su_shipped_config_find("compare"));
     for (const su_shipped_config *config = su_shipped_configs; config->name; config++) {
         su_error error;
         su_text path = {0}, file = {0};
