@@ -83,6 +83,17 @@ static json_t *describe_label(const char *text) {
     return label ? label : json_string("study");
 }
 
+// A sweep varies few settings, and thousands of copies of the rest would fill the memory.
+static void share_settings(json_t *experiment, const json_t *previous) {
+    static const char *const KEYS[] = {"task_settings", "settings"};
+    json_t *training = json_object_get(experiment, "training");
+    for (size_t i = 0; i < SU_COUNT_OF(KEYS); i++) {
+        json_t *earlier = json_object_get(json_object_get(previous, "training"), KEYS[i]);
+        if (json_equal(earlier, json_object_get(training, KEYS[i])))
+            json_object_set(training, KEYS[i], earlier);
+    }
+}
+
 json_t *su_manifest_create(const su_study *study, const su_platform *platform, su_error *error) {
     json_t *manifest =
         json_pack("{s:s, s:o, s:o, s:o, s:I, s:O*, s:[], s:[]}", "format", SU_RESULTS_FORMAT,
@@ -102,6 +113,8 @@ json_t *su_manifest_create(const su_study *study, const su_platform *platform, s
                     experiment->name);
             return drop(manifest);
         }
+        if (i > 0)
+            share_settings(json_array_get(experiments, i), json_array_get(experiments, i - 1));
     }
     return manifest;
 }

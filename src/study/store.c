@@ -25,6 +25,7 @@ bool su_store_write_policy(const su_store *store, size_t experiment, int run, co
                            size_t size, su_error *error) {
     const su_word name = su_policy_name(store->study->experiments[experiment].name, run);
     const su_path path = su_path_in(store->options->folder, name.text);
+    remove(path.text); // it may be a link to someone else's file
     FILE *file = fopen(path.text, "wbe");
     const bool written = file && fwrite(bytes, size, 1, file) == 1;
     return (file && fclose(file) == 0 && written) ||

@@ -5,7 +5,7 @@
 
 #include "core/numeric.h"
 
-enum { TAG = 0, SHORTEST_NAP_NS = 10000, LONGEST_NAP_NS = 500000 };
+enum { TAG = 0, SHORTEST_NAP_NS = 10000, LONGEST_NAP_NS = 100000 };
 
 static bool start(int *rank, int *ranks) {
     int provided;

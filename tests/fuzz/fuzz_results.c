@@ -123,6 +123,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; results && i < results->experiment_count; i++)
         read_experiment(results, &results->experiments[i]);
     su_results_destroy(results);
-    resume(folder, study);
+    // Resuming takes many times as long as reading.
+    if (size % 8 == 0)
+        resume(folder, study);
     return 0;
 }

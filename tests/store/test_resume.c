@@ -129,7 +129,10 @@ static void policies_and_tables_are_restored(void **state) {
     write_file("out/runs/a/2.safetensors", "");
     assert_int_equal(remove("out/runs/a/3.safetensors") | remove("out/runs/a/curves.csv"), 0);
     write_file("out/runs.csv", "experiment");
+    write_file("mine", "mine");
+    assert_int_equal(symlink("../../../mine", "out/runs/a/3.safetensors"), 0);
     assert_contains(train("out", TINY_STUDY(4)).notices, "run 1 of 'a' and 2 more: the policy");
+    assert_int_equal(file_size("mine"), strlen("mine"));
     assert_same_results("out", "whole");
 }
 
