@@ -1,5 +1,6 @@
 // Picks the command, and turns its failure into a message and an exit code.
 #include <ctype.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -95,6 +96,7 @@ static void print_error(su_error *error) {
 
 int main(int argc, char **argv) {
     su_blas_stop_threads();
+    signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error, like a full disk
     su_arena arena = {0};
     su_error error = {0};
     const bool succeeded = dispatch(&arena, argc - 1, argv + 1, &error) && flush_output(&error);
