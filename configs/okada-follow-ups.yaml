@@ -1,10 +1,6 @@
 # Okada followed his evolution strategy with a genetic algorithm, differential evolution and a
-# particle swarm (doi:10.20944/preprints202310.0852.v1, 202402.0145.v1 and 202403.0109.v1). By their
-# abstracts, GA ties with ES, DE beats both, and PSO is worst.
-#
-# The task, network, gene range and 5,000 evaluations here are his, as are the two ES settings. His
-# operator settings for the other three were not available, so ours are the standard ones, at the
-# two population sizes of the ES. This asks his question again; it does not reproduce his runs.
+# particle swarm (doi:10.20944/preprints202310.0852.v1, 202402.0145.v1 and 202403.0109.v1). This
+# asks his question again with standard operators; it does not reproduce his runs.
 title: ES, GA, DE and PSO at Okada's budget, with standard operators
 seed: 0
 runs: 100
@@ -33,3 +29,32 @@ experiments:
   de-50: {<<: *follow-up, algorithm: de, population: 50}
   pso-10: {<<: *follow-up, algorithm: pso}
   pso-50: {<<: *follow-up, algorithm: pso, population: 50}
+
+report:
+  log_axis: true
+  published:
+    - name: Okada (2023, 2024)
+      citation: >-
+        Hidehiko Okada, "Evolutionary Reinforcement Learning of Neural Network Controller for
+        Acrobot Task", Parts 2 to 4, preprints, 2023 and 2024.
+      url: https://doi.org/10.20944/preprints202402.0145.v1
+      notes:
+        - >-
+          By the abstracts, his genetic algorithm ties with his evolution strategy, differential
+          evolution beats both, and the particle swarm is worst.
+        - >-
+          His operator settings were not available. Our GA, DE and PSO are standard ones, at the
+          two population sizes of his evolution strategy, so a different outcome may lie in the
+          settings. The task, network and gene range are those of Part 1, and the 5,000
+          evaluations are his throughout.
+      claims:
+        - {claim: "DE beats ES, with 10", better: de-10, worse: es-10, metric: train_score,
+           reported: p < 0.01}
+        - {claim: "DE beats ES, with 50", better: de-50, worse: es-50, metric: train_score,
+           reported: p < 0.01}
+        - {claim: "DE beats GA, with 10", better: de-10, worse: ga-10, metric: train_score,
+           reported: p < 0.01}
+        - {claim: "DE beats GA, with 50", better: de-50, worse: ga-50, metric: train_score,
+           reported: p < 0.01}
+        - {claim: "ES beats PSO, with 10", better: es-10, worse: pso-10, metric: train_score}
+        - {claim: "ES beats PSO, with 50", better: es-50, worse: pso-50, metric: train_score}
