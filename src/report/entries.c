@@ -130,6 +130,12 @@ su_groups su_group_by(su_arena *arena, const su_group *entries, su_key_of *key_o
     return groups;
 }
 
+const char *su_swept_value(su_arena *arena, const su_entry *entry, const void *key) {
+    (void)arena;
+    const char *value = su_pair_find(entry->data->swept, entry->data->swept_count, key);
+    return value ? value : "";
+}
+
 static const char *label_key(su_arena *arena, const su_entry *entry, const void *context) {
     (void)arena, (void)context;
     return entry->label;
@@ -169,6 +175,29 @@ static void label_entries(su_report *report) {
     }
     for (size_t i = 0; i < all->count; i++)
         all->members[i]->name = su_markdown_name(arena, all->members[i]->label);
+}
+
+static bool is_one_sweep(const su_group *task) {
+    const su_entry *first = task->members[0], *last = task->members[task->count - 1];
+    return task->count > 1 && first->study == last->study &&
+           strcmp(first->data->group, last->data->group) == 0;
+}
+
+static void tag_entries(su_arena *arena, const su_group *task) {
+    const su_experiment_results *first = task->members[0]->data;
+    su_text *tags = SU_SCRATCH(arena, su_text, task->count);
+    for (size_t k = 0; tags && is_one_sweep(task) && k < first->swept_count; k++) {
+        const char *key = first->swept[k].key;
+        const bool is_named = strcmp(key, "algorithm") != 0;
+        if (su_group_by(arena, task, su_swept_value, key).count == 1)
+            continue;
+        for (size_t i = 0; i < task->count; i++)
+            su_text_printf(&tags[i], "%s%s%s%s", tags[i].length ? ", " : "", is_named ? key : "",
+                           is_named ? "=" : "", su_swept_value(arena, task->members[i], key));
+    }
+    for (size_t i = 0; i < task->count; i++)
+        task->members[i]->tag =
+            tags && tags[i].length ? su_keep_text(arena, &tags[i]) : task->members[i]->label;
 }
 
 static void find_intervals(su_report *report) {
@@ -213,6 +242,8 @@ void su_gather_entries(su_report *report) {
     label_entries(report);
     find_intervals(report);
     report->tasks = su_group_by(&report->arena, all, task_key, NULL);
+    for (size_t i = 0; i < report->tasks.count; i++)
+        tag_entries(&report->arena, &report->tasks.items[i]);
 }
 
 su_group su_select(su_report *report, const su_results *study, const char *name) {

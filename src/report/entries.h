@@ -21,6 +21,7 @@ typedef struct {
     const su_experiment_results *data;
     const char *label; // unique in the report
     const char *name;  // the label, as markdown
+    const char *tag;   // for figures: the label without what all of its task's entries share
     // The task settings that are not at their defaults, as "mass2=2, dt=0.1": all of them; those
     // that bear on test_score; and those that bear on the Acrobot's own metrics.
     const char *changed, *tested_with, *physics;
@@ -68,6 +69,9 @@ void su_gather_entries(su_report *report);
 typedef const char *su_key_of(su_arena *arena, const su_entry *entry, const void *context);
 su_groups su_group_by(su_arena *arena, const su_group *entries, su_key_of *key_of,
                       const void *context);
+
+// A key that takes the name of a swept setting.
+const char *su_swept_value(su_arena *arena, const su_entry *entry, const void *key);
 
 // The study's experiment of this name, or all cells of its sweep of this name.
 su_group su_select(su_report *report, const su_results *study, const char *name);

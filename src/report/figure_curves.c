@@ -179,7 +179,7 @@ static int draw_chart(su_figure *figure, su_panel panel, const chart *c) {
     for (size_t i = 0; i < c->count; i++) {
         draw_median(figure, &panel, c->lines[i], c->first_hue + i);
         su_draw_key(figure, panel.left, y += 17, panel.width + 16, c->first_hue + i,
-                    c->lines[i]->entry->label);
+                    c->lines[i]->entry->tag);
     }
     return y + 12;
 }
@@ -262,7 +262,7 @@ static void draw_three_runs(su_figure *figure, su_panel panel, const series *s,
                                              {"episodes", "episodes (log scale)"}};
     su_draw_x_axis(figure, &panel, titles[in_episodes][panel.x.is_log]);
     su_draw_y_axis(figure, &panel, panel.left == LEFT ? s->entry->data->score_name : NULL);
-    su_draw_frame(figure, &panel, s->entry->label);
+    su_draw_frame(figure, &panel, s->entry->tag);
     for (size_t pick = 3; pick-- > 0;)
         draw_run(figure, &panel, picked_run(s, pick), in_episodes, pick_hues[pick]);
 }
@@ -277,7 +277,7 @@ void su_show_single_runs(su_report *report, const su_group *task) {
             for (size_t i = 0; i < picked_run(s, pick)->curve_points; i++)
                 su_range_include(&scores, picked_run(s, pick)->curve[i].score);
         has_several |= s->run_count > 1;
-        label_width = fmax(label_width, su_text_pixels(s->entry->label));
+        label_width = fmax(label_width, su_text_pixels(s->entry->tag));
     }
     if (!has_several)
         return;

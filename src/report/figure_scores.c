@@ -71,7 +71,7 @@ void su_show_final_scores(su_report *report, const su_group *task) {
             su_range_include(&range, rows.members[i]->scores[metric].about.worst);
             su_range_include(&range, rows.members[i]->scores[metric].about.best);
         }
-        label_width = SU_CLAMP(su_text_pixels(rows.members[i]->label), label_width, MAX_LABEL);
+        label_width = SU_CLAMP(su_text_pixels(rows.members[i]->tag), label_width, MAX_LABEL);
     }
     if (range.low > range.high)
         return;
@@ -84,7 +84,7 @@ void su_show_final_scores(su_report *report, const su_group *task) {
     panel.width = floor((SU_FIGURE_WIDTH - panel.left - GAP - 20) / 2);
     for (size_t i = 0; i < rows.count; i++)
         su_draw_text(&figure, panel.left - 8, TOP + row_height * ((double)i + 0.5) + 3,
-                     SU_FROM_RIGHT, MAX_LABEL, rows.members[i]->label);
+                     SU_FROM_RIGHT, MAX_LABEL, rows.members[i]->tag);
     draw_panel(&figure, &panel, &rows, SU_TEST_SCORE, "Held out, greedy");
     panel.left += panel.width + GAP;
     draw_panel(&figure, &panel, &rows, SU_TRAIN_SCORE, training_heading(&rows));

@@ -1,4 +1,5 @@
 sources += files(
+  'cautions.c',
   'claims.c',
   'entries.c',
   'families.c',
@@ -14,6 +15,8 @@ sources += files(
   'report.c',
   'setup.c',
   'statistics.c',
+  'sweep_effects.c',
+  'sweep_grid.c',
   'sweeps.c',
   'tables.c',
   'verdict.c',

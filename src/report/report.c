@@ -68,12 +68,18 @@ static bool write_report(su_report *report, su_text *summary, su_error *error) {
         su_compare_entries(report);
     if (report->arena.failed)
         return su_fail_memory(error);
+    // The verdict comes first, but quotes the sweeps.
+    su_text findings = {0};
+    su_write_sweeps(report, &findings);
+    const char *sweeps = su_keep_text(&report->arena, &report->page);
+
     write_title(report);
-    su_write_verdict(report);
+    su_write_verdict(report, su_keep_text(&report->arena, &findings));
+    su_write_cautions(report);
     su_write_headline(report, summary);
     write_notes(report);
     su_write_publications(report);
-    su_write_sweeps(report);
+    su_print(report, "%s", sweeps);
     for (size_t i = 0; i < report->tasks.count; i++)
         write_task(report, &report->tasks.items[i]);
     su_write_cross_comparisons(report);

@@ -3,8 +3,10 @@
 
 #include "report/entries.h"
 
-// What beat what, in plain words.
-void su_write_verdict(su_report *report);
+// What beat what, in plain words. `findings` are the sweeps'.
+void su_write_verdict(su_report *report, const char *findings);
+
+void su_write_cautions(su_report *report);
 
 // One table a task. `summary` gets the same as aligned plain text, unless it is NULL.
 void su_write_headline(su_report *report, su_text *summary);
@@ -16,7 +18,8 @@ void su_write_claims(su_report *report, const su_results *study, const json_t *c
                      const json_t *source);
 void su_write_publications(su_report *report);
 
-void su_write_sweeps(su_report *report);
+// `findings` gets a bullet for each setting whose effect was tested.
+void su_write_sweeps(su_report *report, su_text *findings);
 
 // For the entries of one task.
 void su_write_score_tables(su_report *report, const su_group *task);

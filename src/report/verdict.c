@@ -99,14 +99,17 @@ static void print_runs_needed(su_report *report, const su_family *family, const 
 }
 
 static void print_outcomes(su_report *report, const su_family *family, const su_entry *subject) {
-    static const char *const openings[] = {" It lost to ", " The data cannot tell it apart from ",
-                                           " It beat "};
-    static const int order[] = {1, -1, 0};
+    static const char *const openings[][3] = {
+        {" It lost to ", " The data cannot tell it apart from ", " It beat "},
+        {" The baseline lost to ", " The data cannot tell the baseline apart from ",
+         " The baseline beat "}};
+    const bool is_baseline = family->baseline;
+    const int first = is_baseline ? -1 : 1, order[] = {first, -first, 0};
     for (size_t i = 0; i < SU_COUNT_OF(order); i++) {
         const outcomes found = find_outcomes(family, subject, order[i]);
         if (!found.count)
             continue;
-        su_print(report, "%s", openings[order[i] + 1]);
+        su_print(report, "%s", openings[is_baseline][order[i] + 1]);
         print_rivals(report, family, subject, &found, order[i] != 0);
         if (order[i] == 0)
             print_runs_needed(report, family, subject, &found);
@@ -141,12 +144,18 @@ static void print_budgets(su_report *report, const su_group *entries) {
         const su_entry *entry = entries->members[i];
         const su_budget *budget = &entry->data->budget, *first = &entries->members[0]->data->budget;
         same_budget &= budget->unit == first->unit && budget->amount == first->amount;
+        if (!entry->scores[SU_TEST_SCORE].count)
+            continue; // it diverged early, and was not given less
         least = entry->steps < least->steps ? entry : least;
         most = entry->steps > most->steps ? entry : most;
     }
     if (same_budget &&
         (least->data->budget.unit == SU_STEPS || most->steps <= EQUAL_COST * least->steps))
         return;
+    if (least == most) {
+        su_print(report, " **The budgets differ**; see [Setup](#setup).");
+        return;
+    }
     su_print(report, " %s: a run trained for between %s steps (%s) and %s (%s).",
              !same_budget ? "**The budgets differ**"
                           : "The budgets are equal in episodes, but differ in steps",
@@ -184,6 +193,9 @@ static void print_contest(su_report *report, const su_family *family) {
                  typical(family->entries.members[1], family) == typical(leader, family) ? "shared"
                                                                                         : "had",
                  score_name(report, family), score.text, gloss);
+    // Across tasks, the baseline is no natural rival, and the tables say the rest.
+    if (baseline && family->crosses_tasks)
+        return;
     if (baseline)
         su_print(report, " With %s, each is tested only against the baseline, %s (%s).",
                  su_counted(family->entries.count, "experiment").text, baseline->name,
@@ -236,86 +248,10 @@ static void print_families(su_report *report) {
         su_print(report, "The tables below have the other %zu cases.\n\n", count - MAX_PARAGRAPHS);
 }
 
-static bool has_diverged(const su_entry *entry) {
-    return entry->diverged;
-}
-
-static bool is_unfinished(const su_entry *entry) {
-    return entry->data->run_count < (size_t)entry->data->planned_runs;
-}
-
-static bool starts_upright(const su_entry *entry) {
-    return su_is_acrobot(entry) && strstr(entry->changed, "upright_starts=");
-}
-
-static bool has_changed_task(const su_entry *entry) {
-    return *entry->tested_with && !entry->is_plugin;
-}
-
-static bool has_few_runs(const su_entry *entry) {
-    return entry->data->run_count > 1 && entry->data->run_count < 10;
-}
-
-// Its median run trained to a score that no run matched on the held-out starts.
-static bool flatters(const su_entry *entry) {
-    return entry->data->evolved && entry->scores[SU_TEST_SCORE].count > 1 &&
-           entry->scores[SU_TRAIN_SCORE].about.median > entry->scores[SU_TEST_SCORE].about.best;
-}
-
-// `format` has one %s, for the experiments to which the caution applies.
-static void print_caution(su_report *report, bool (*applies)(const su_entry *),
-                          const char *format) {
-    const su_entry *named[MAX_NAMED];
-    size_t count = 0;
-    for (size_t i = 0; i < report->all.count; i++)
-        if (applies(report->all.members[i]) && count++ < MAX_NAMED)
-            named[count - 1] = report->all.members[i];
-    if (count == 0)
-        return;
-    su_text names = {0};
-    if (count == report->all.count && count > 1)
-        su_text_printf(&names, "every experiment");
-    else if (count > MAX_NAMED)
-        su_text_printf(&names, "%s", su_counted(count, "experiment").text);
-    else
-        for (size_t i = 0; i < count; i++)
-            su_text_printf(&names, "%s%s", su_list_joint(i, count), named[i]->name);
-    su_print(report, format, su_keep_text(&report->arena, &names));
-}
-
-static void print_cautions(su_report *report) {
-    const size_t before = report->page.length;
-    size_t runs = 0, diverged = 0;
-    for (size_t i = 0; i < report->all.count; i++) {
-        runs += report->all.members[i]->data->run_count;
-        diverged += report->all.members[i]->diverged;
-    }
-    print_caution(report, is_unfinished,
-                  "- **The study is unfinished**: runs are missing in %s.\n");
-    print_caution(report, has_diverged,
-                  su_format(&report->arena,
-                            "- **%zu of %s diverged**, in %%s. A diverged run has no score: the "
-                            "averages and figures leave it out, and the tests rank it last.\n",
-                            diverged, su_counted(runs, "run").text));
-    print_caution(report, starts_upright,
-                  "- In %s, some training episodes started near upright (`upright_starts`), which "
-                  "raises the training score. No test episode did.\n");
-    print_caution(report, has_changed_task,
-                  "- The task is not the standard one in %s; see [Setup](#setup). Experiments are "
-                  "tested against each other only on the same task with the same settings.\n");
-    print_caution(report, flatters,
-                  "- In %s, the median training score is above the best held-out score. Evolution "
-                  "reports the best fitness that it ever saw, on the starts that it trained on; "
-                  "judge a controller by the held-out score.\n");
-    print_caution(report, has_few_runs,
-                  "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "
-                  "narrow.\n");
-    if (report->page.length > before)
-        su_print(report, "\n");
-}
-
-void su_write_verdict(su_report *report) {
+void su_write_verdict(su_report *report, const char *findings) {
     print_families(report);
+    if (*findings)
+        su_print(report, "Across the cells of a sweep:\n\n%s\n", findings);
     su_write_claim_verdicts(report);
     bool has_tests = false;
     for (size_t i = 0; i < report->family_count; i++)
@@ -328,5 +264,4 @@ void su_write_verdict(su_report *report) {
                  ? " *Beat* means that luck is an unlikely explanation (p &lt; 0.05, allowing "
                    "for the number of comparisons)."
                  : "");
-    print_cautions(report);
 }

@@ -1,0 +1,84 @@
+// What a reader must know before trusting the verdict.
+#include <string.h>
+
+#include "report/sections.h"
+
+enum { MAX_NAMED = 4 };
+
+static bool has_diverged(const su_entry *entry) {
+    return entry->diverged;
+}
+
+static bool is_unfinished(const su_entry *entry) {
+    return entry->data->run_count < (size_t)entry->data->planned_runs;
+}
+
+static bool starts_upright(const su_entry *entry) {
+    return su_is_acrobot(entry) && strstr(entry->changed, "upright_starts=");
+}
+
+static bool has_changed_task(const su_entry *entry) {
+    return *entry->tested_with && !entry->is_plugin;
+}
+
+static bool has_few_runs(const su_entry *entry) {
+    return entry->scores[SU_TEST_SCORE].count > 1 && entry->scores[SU_TEST_SCORE].count < 10;
+}
+
+// Its median run trained to a score that no run matched on the held-out starts.
+static bool flatters(const su_entry *entry) {
+    return entry->data->evolved && entry->scores[SU_TEST_SCORE].count > 1 &&
+           entry->scores[SU_TRAIN_SCORE].about.median > entry->scores[SU_TEST_SCORE].about.best;
+}
+
+// `format` has one %s, for the experiments to which the caution applies.
+static void print_caution(su_report *report, bool (*applies)(const su_entry *),
+                          const char *format) {
+    const su_entry *named[MAX_NAMED];
+    size_t count = 0;
+    for (size_t i = 0; i < report->all.count; i++)
+        if (applies(report->all.members[i]) && count++ < MAX_NAMED)
+            named[count - 1] = report->all.members[i];
+    if (count == 0)
+        return;
+    su_text names = {0};
+    if (count == report->all.count && count > 1)
+        su_text_printf(&names, "every experiment");
+    else if (count > MAX_NAMED)
+        su_text_printf(&names, "%s", su_counted(count, "experiment").text);
+    else
+        for (size_t i = 0; i < count; i++)
+            su_text_printf(&names, "%s%s", su_list_joint(i, count), named[i]->name);
+    su_print(report, format, su_keep_text(&report->arena, &names));
+}
+
+void su_write_cautions(su_report *report) {
+    const size_t before = report->page.length;
+    size_t runs = 0, diverged = 0;
+    for (size_t i = 0; i < report->all.count; i++) {
+        runs += report->all.members[i]->data->run_count;
+        diverged += report->all.members[i]->diverged;
+    }
+    print_caution(report, is_unfinished,
+                  "- **The study is unfinished**: runs are missing in %s.\n");
+    print_caution(report, has_diverged,
+                  su_format(&report->arena,
+                            "- **%zu of %s diverged**, in %%s. A diverged run has no score: the "
+                            "averages and figures leave it out, and the tests rank it last.\n",
+                            diverged, su_counted(runs, "run").text));
+    print_caution(report, starts_upright,
+                  "- In %s, some training episodes started near upright (`upright_starts`), which "
+                  "can raise the training score. No test episode did.\n");
+    print_caution(report, has_changed_task,
+                  "- The task is not the standard one in %s; see [Setup](#setup). Experiments are "
+                  "tested against each other only on the same task with the same settings.\n");
+    print_caution(report, flatters,
+                  "- In %s, the median training score is above the best held-out score. Evolution "
+                  "reports the best fitness that it ever saw, on the starts that it trained on; "
+                  "judge a controller by the held-out score.\n");
+    print_caution(report, has_few_runs,
+                  "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "
+                  "narrow.\n");
+    if (report->page.length > before)
+        su_print(report, "\n");
+}
