@@ -1,4 +1,4 @@
-// Makes a results folder in the working folder, reads it as a report does, and resumes it. The
+// Makes a results folder in the working folder, reads it, reports on it and resumes it. The
 // input is provenance.json, a NUL, and runs.journal, whose checksums and keys are put right. For a
 // seed:
 //   (cd tests/store/format-1 && cat provenance.json && printf '\0' && cat runs.journal)
@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/file.h"
+#include "report/report.h"
 #include "study/checksum.h"
 #include "study/config.h"
 #include "study/folder.h"
@@ -123,7 +124,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     for (size_t i = 0; results && i < results->experiment_count; i++)
         read_experiment(results, &results->experiments[i]);
     su_results_destroy(results);
-    // Resuming takes many times as long as reading.
+    // These take many times as long as reading.
+    const char *const folders[] = {folder};
+    if (size % 8 == 4)
+        require(su_report_write(NULL, folders, 1, folder, &error) || error.message[0]);
     if (size % 8 == 0)
         resume(folder, study);
     return 0;
