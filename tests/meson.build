@@ -18,6 +18,7 @@ subdir('export')
 subdir('fuzz')
 subdir('optimizers')
 subdir('policy')
+subdir('report')
 subdir('store')
 subdir('api') # after env, whose plug-ins it loads
 subdir('cli')
