@@ -21,13 +21,16 @@ if host_machine.cpu_family() == 'x86_64'
   }
 endif
 
+# GCC would otherwise gather each chain of operations, which the sources interleave on purpose.
+keep_order = cc.get_supported_arguments('-fno-tree-ter')
+
 lane_libraries = []
 foreach isa, isa_flags : instruction_sets
   foreach bits, own_sources : {'32': float32_lane_sources, '64': []}
     lane_libraries += static_library(
       'lanes-@0@-f@1@'.format(isa, bits),
       lane_sources + own_sources,
-      c_args: isa_flags + ['-DSU_LANE_ISA=' + isa, '-DSU_LANE_BITS=' + bits],
+      c_args: isa_flags + keep_order + ['-DSU_LANE_ISA=' + isa, '-DSU_LANE_BITS=' + bits],
       include_directories: includes,
       gnu_symbol_visibility: 'hidden',
     )

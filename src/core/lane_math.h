@@ -1,4 +1,7 @@
 // Elementary functions in lanes, to a few units in the last place of 1.
+//
+// Each is a long chain of operations that wait for each other, and a CPU looks only a short way
+// ahead. So the `bundle_` forms take up to BUNDLE vectors, and do each operation for all in turn.
 #pragma once
 
 #include <stddef.h>
@@ -10,79 +13,128 @@ enum { MANTISSA_BITS = BY_PRECISION(23, 52), SIGN_BIT = SU_LANE_BITS - 1 };
 // Adding this rounds a small number to an integer, and leaves that in the sum's lowest bits.
 static const real ROUNDER = BY_PRECISION(0x1.8p23F, 0x1.8p52);
 
-// x − count·π, with the part of π that `real` cannot hold.
-SU_INLINE lanes subtract_half_turns(lanes x, lanes count) {
-    const real pi_tail = BY_PRECISION(-8.74227766e-08F, 1.2246467991473532e-16);
-    return mul_add(count, splat(-pi_tail), mul_add(count, splat((real)-M_PI), x));
-}
-
 // The highest power's coefficient comes first.
-SU_INLINE lanes horner(lanes x, const real *coefficients, size_t count) {
-    lanes sum = splat(coefficients[0]);
+SU_INLINE void horner(lanes *sum, const lanes *x, int n, const real *coefficients, size_t count) {
+    EACH (v, n)
+        sum[v] = coefficients[0] == 1
+                     ? x[v] + coefficients[1]
+                     : mul_add(splat(coefficients[0]), x[v], splat(coefficients[1]));
 #pragma GCC unroll 16
-    for (size_t i = 1; i < count; i++)
-        sum = mul_add(sum, x, splat(coefficients[i]));
-    return sum;
+    for (size_t i = 2; i < count; i++)
+        EACH (v, n)
+            sum[v] = mul_add(sum[v], x[v], splat(coefficients[i]));
 }
-#define POLYNOMIAL(x, coefficients) horner(x, coefficients, SU_COUNT_OF(coefficients))
+#define POLYNOMIAL(sum, x, n, coefficients)                                                        \
+    horner(sum, x, n, coefficients, SU_COUNT_OF(coefficients))
 
-// In r², on [−π/2, π/2]: Chebyshev fits of (sin r − r)/r³ and of cos r.
+// In r², on [−½, ½]: fits of (sin πr)/r and of cos πr.
 // The Padé approximant of exp 2r is (EVEN + r·ODD)/(EVEN − r·ODD).
 #if SU_LANE_BITS == 32
-static const real SINE[] = {2.63451956e-06F, -1.98226663e-04F, 8.33324159e-03F, -1.66666660e-01F};
-static const real COSINE[] = {2.34735021e-05F, -1.38685309e-03F, 4.16656632e-02F, -0.499999923F, 1};
+static const real SINE[] = {0.0776559123F, -0.598290411F, 2.55007739F, -5.16771008F, 3.14159264F};
+static const real COSINE[] = {0.220080621F, -1.33209385F, 4.05845134F, -4.93479552F, 1};
 static const real EVEN[] = {6, 15}, ODD[] = {1, 15};
 #else
-static const real SINE[] = {2.7312868913091987e-15, -7.643957622560614e-13, 1.6058976915095007e-10,
-                            -2.505210761086116e-08, 2.7557319219115013e-06, -1.9841269841254795e-04,
-                            8.333333333333316e-03,  -0.16666666666666666};
-static const real COSINE[] = {4.6273769040674966e-14,
-                              -1.1464665875253928e-11,
-                              2.0876630114624257e-09,
-                              -2.7557317755697796e-07,
-                              2.4801587292354853e-05,
-                              -1.388888888886037e-03,
-                              4.166666666666633e-02,
-                              -0.5,
-                              1};
+static const real SINE[] = {7.697826768224191e-07,  -2.1903497074626018e-05, 4.662998161898394e-04,
+                            -7.370430505916944e-03, 0.0821458865731029,      -0.5992645293189447,
+                            2.5501640398773007,     -5.167712780049969,      M_PI};
+static const real COSINE[] = {4.166399462726949e-06, -1.0458286368326585e-04, 1.929562652479866e-03,
+                              -0.02580689002587539,  0.2353306302721577,      -1.3352627688518803,
+                              4.058712126416736,     -4.934802200544679,      1};
 static const real EVEN[] = {1, 210, 4725, 10395}, ODD[] = {21, 1260, 10395};
 #endif
 
+// The sine and cosine of π·(k + rest), where `rounded` is the integer k plus ROUNDER.
+SU_INLINE void sincos_of_parts(lanes *sine, lanes *cosine, const lanes *rounded, const lanes *rest,
+                               int n) {
+    lanes square[BUNDLE], sum[BUNDLE];
+    lane_bits sign[BUNDLE]; // each half turn negates both
+    EACH (v, n) {
+        square[v] = rest[v] * rest[v];
+        sign[v] = (lane_bits)rounded[v] << SIGN_BIT;
+    }
+    POLYNOMIAL(sum, square, n, SINE);
+    EACH (v, n)
+        sine[v] = sum[v] * (lanes)((lane_bits)rest[v] ^ sign[v]);
+    POLYNOMIAL(sum, square, n, COSINE);
+    EACH (v, n)
+        cosine[v] = (lanes)((lane_bits)sum[v] ^ sign[v]);
+}
+
+// Angles in half turns are the cheaper ones: their reduction is exact, and multiplies nothing.
+SU_INLINE void bundle_sincos_pi(lanes *sine, lanes *cosine, const lanes *half_turns, int n) {
+    lanes rounded[BUNDLE], rest[BUNDLE];
+    EACH (v, n)
+        rounded[v] = half_turns[v] + ROUNDER;
+    EACH (v, n)
+        rest[v] = half_turns[v] - (rounded[v] - ROUNDER);
+    sincos_of_parts(sine, cosine, rounded, rest, n);
+}
+
+// x/π − count, with the part of 1/π that `real` cannot hold.
+SU_INLINE lanes half_turns_past(lanes x, lanes count) {
+    const real tail = BY_PRECISION(1.28412766e-08F, -1.9678676675182486e-17);
+    return mul_add(x, splat(tail), mul_add(x, splat((real)M_1_PI), -count));
+}
+
 SU_INLINE void lanes_sincos(lanes *sine, lanes *cosine, lanes x) {
-    lanes rounded = mul_add(x, splat((real)M_1_PI), splat(ROUNDER)), half_turns = rounded - ROUNDER;
-    lanes r = subtract_half_turns(x, half_turns), square = r * r;
-    lane_bits sign = (lane_bits)rounded << SIGN_BIT; // each half turn negates both
-    *sine = (lanes)((lane_bits)mul_add(r * square, POLYNOMIAL(square, SINE), r) ^ sign);
-    *cosine = (lanes)((lane_bits)POLYNOMIAL(square, COSINE) ^ sign);
+    const lanes rounded = mul_add(x, splat((real)M_1_PI), splat(ROUNDER));
+    const lanes rest = half_turns_past(x, rounded - ROUNDER);
+    sincos_of_parts(sine, cosine, &rounded, &rest, 1);
+}
+
+// The nearest even number: the whole turns in an angle of half turns.
+SU_INLINE lanes whole_turns(lanes half_turns) {
+    return (half_turns + 2 * ROUNDER) - 2 * ROUNDER;
 }
 
 // The same angle in [−π, π].
 SU_INLINE lanes lanes_wrap_angle(lanes x) {
-    lanes turns = mul_add(x, splat((real)(M_1_PI / 2)), splat(ROUNDER)) - ROUNDER;
-    return subtract_half_turns(x, turns + turns);
+    const real pi_tail = BY_PRECISION(-8.74227766e-08F, 1.2246467991473532e-16);
+    const lanes count = whole_turns(x * (real)M_1_PI);
+    return mul_add(count, splat(-pi_tail), mul_add(count, splat((real)-M_PI), x));
 }
 
 // exp 2x as a fraction, so that tanh needs no second division. The result must not overflow.
-SU_INLINE void exp_twice(lanes *numerator, lanes *denominator, lanes x) {
-    lanes rounded = mul_add(x, splat((real)(2 * M_LOG2E)), splat(ROUNDER));
-    lanes r = mul_add(rounded - ROUNDER, splat((real)(-M_LN2 / 2)), x), square = r * r;
-    lanes even = POLYNOMIAL(square, EVEN);
-    lanes odd = BY_PRECISION(square + ODD[1], POLYNOMIAL(square, ODD));
-    *numerator = (lanes)((lane_bits)mul_add(r, odd, even) + ((lane_bits)rounded << MANTISSA_BITS));
-    *denominator = mul_add(-r, odd, even);
+SU_INLINE void exp_twice(lanes *numerator, lanes *denominator, const lanes *x, int n) {
+    lanes rounded[BUNDLE], r[BUNDLE], square[BUNDLE], even[BUNDLE], odd[BUNDLE];
+    EACH (v, n)
+        rounded[v] = mul_add(x[v], splat((real)(2 * M_LOG2E)), splat(ROUNDER));
+    EACH (v, n)
+        r[v] = rounded[v] - ROUNDER;
+    EACH (v, n)
+        r[v] = mul_add(r[v], splat((real)(-M_LN2 / 2)), x[v]);
+    EACH (v, n)
+        square[v] = r[v] * r[v];
+    POLYNOMIAL(even, square, n, EVEN);
+    POLYNOMIAL(odd, square, n, ODD);
+    EACH (v, n) {
+        numerator[v] = mul_add(r[v], odd[v], even[v]);
+        denominator[v] = mul_add(-r[v], odd[v], even[v]);
+    }
+    EACH (v, n)
+        numerator[v] = (lanes)((lane_bits)numerator[v] + ((lane_bits)rounded[v] << MANTISSA_BITS));
 }
 
 // Flat beyond ±80: a result is never infinite or denormal.
 SU_INLINE lanes lanes_exp(lanes x) {
-    lanes numerator, denominator;
-    exp_twice(&numerator, &denominator, lanes_clamp(x, -80, 80) * (real)0.5);
+    lanes numerator, denominator, half = lanes_clamp(x, -80, 80) * (real)0.5;
+    exp_twice(&numerator, &denominator, &half, 1);
     return numerator / denominator;
 }
 
+// In place.
+SU_INLINE void bundle_tanh(lanes *x, int n) {
+    lanes bounded[BUNDLE], numerator[BUNDLE], denominator[BUNDLE];
+    EACH (v, n)
+        bounded[v] = lanes_clamp(x[v], -20, 20);
+    exp_twice(numerator, denominator, bounded, n);
+    EACH (v, n)
+        x[v] = (numerator[v] - denominator[v]) / (numerator[v] + denominator[v]);
+}
+
 SU_INLINE lanes lanes_tanh(lanes x) {
-    lanes numerator, denominator;
-    exp_twice(&numerator, &denominator, lanes_clamp(x, -20, 20));
-    return (numerator - denominator) / (numerator + denominator);
+    bundle_tanh(&x, 1);
+    return x;
 }
 
 // For positive, normal x. Float32 accuracy in either precision.
@@ -91,7 +143,7 @@ SU_INLINE lanes lanes_log(lanes x) {
     // x = 2^exponent · m, with m in [√½, √2).
     lane_mask exponent = ((lane_mask)x - (lane_mask)splat((real)M_SQRT1_2)) >> MANTISSA_BITS;
     lanes m = (lanes)((lane_bits)x - ((lane_bits)exponent << MANTISSA_BITS));
-    lanes s = (m - 1) / (m + 1);
-    return mul_add(__builtin_convertvector(exponent, lanes), splat((real)M_LN2),
-                   s * POLYNOMIAL(s * s, SERIES));
+    lanes s = (m - 1) / (m + 1), square = s * s, series;
+    POLYNOMIAL(&series, &square, 1, SERIES);
+    return mul_add(__builtin_convertvector(exponent, lanes), splat((real)M_LN2), s * series);
 }

@@ -55,6 +55,11 @@ typedef real unaligned_lanes __attribute__((vector_size(VECTOR_BYTES), aligned(s
 // One value for each of a block's SU_LANES lanes.
 typedef lanes lane_row[ROW_VECTORS];
 
+// A bundle is up to this many vectors that go through each operation together, to hide its latency.
+// EACH visits them; `count` is known when it is compiled, so that they stay in registers.
+enum { BUNDLE = 4 };
+#define EACH(v, count) _Pragma("GCC unroll 8") for (int v = 0; (v) < (count); (v)++)
+
 SU_INLINE lanes load(const real *from) {
     return *(const unaligned_lanes *)from;
 }

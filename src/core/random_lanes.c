@@ -37,7 +37,8 @@ static void fill_normal(su_random *random, float *values, size_t count) {
         for (int i = 0; i < BATCH / 2; i += WIDTH) {
             float *first = batch + i, *second = first + BATCH / 2;
             lanes radius = lanes_sqrt(-2 * lanes_log(load(first))), sine, cosine;
-            lanes_sincos(&sine, &cosine, (real)(2 * M_PI) * load(second));
+            const lanes half_turns = 2 * load(second);
+            bundle_sincos_pi(&sine, &cosine, &half_turns, 1);
             store(first, radius * cosine);
             store(second, radius * sine);
         }

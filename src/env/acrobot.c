@@ -41,89 +41,112 @@ enum { COS1 = MOTION_SIZE, SIN1, COS2, SIN2, BEGAN_UPRIGHT, STATE_SIZE };
 static const double GRAVITY = 9.8, MAX_SPEED1 = 4 * M_PI, MAX_SPEED2 = 9 * M_PI;
 static const real GOAL_HEIGHT = (real)0.75;
 
-// The constant factors in the equations of motion.
+// The constant factors in the equations of motion, each divided by the one that couples the links.
 typedef struct {
-    real inertia1, inertia2, coupling; // kg m²
-    real weight1, weight2;             // N m, with the link level
+    real inertia1, inertia2, weight1, weight2, torque;
 } mechanics;
 
 static mechanics mechanics_of(const acrobot_settings *s) {
-    double centre1 = s->length1 / 2, centre2 = s->length2 / 2;
-    double inertia2 = s->mass2 * (centre2 * centre2 + s->length2 * s->length2);
-    double inertia1 = s->mass1 * (centre1 * centre1 + s->length1 * s->length1) +
-                      s->mass2 * s->length1 * s->length1 + inertia2;
-    return (mechanics){.inertia1 = (real)inertia1,
-                       .inertia2 = (real)inertia2,
-                       .coupling = (real)(s->mass2 * s->length1 * centre2),
-                       .weight1 = (real)((s->mass1 * centre1 + s->mass2 * s->length1) * GRAVITY),
-                       .weight2 = (real)(s->mass2 * centre2 * GRAVITY)};
+    const double centre1 = s->length1 / 2, centre2 = s->length2 / 2;
+    const double unit = 1 / (s->mass2 * s->length1 * centre2);
+    const double inertia1 = s->mass1 * (centre1 * centre1 + s->length1 * s->length1) +
+                            s->mass2 * s->length1 * s->length1;
+    const double inertia2 = s->mass2 * (centre2 * centre2 + s->length2 * s->length2);
+    return (mechanics){.inertia1 = (real)(inertia1 * unit),
+                       .inertia2 = (real)(inertia2 * unit),
+                       .weight1 =
+                           (real)((s->mass1 * centre1 + s->mass2 * s->length1) * GRAVITY * unit),
+                       .weight2 = (real)(s->mass2 * centre2 * GRAVITY * unit),
+                       .torque = (real)unit};
 }
 
-// The time derivative of the motion rows.
-SU_INLINE void slope(lanes rate[MOTION_SIZE], const mechanics *m, lane_row *at, int v,
-                     lanes torque) {
-    lanes omega1 = at[OMEGA1][v], omega2 = at[OMEGA2][v];
-    lanes cos2 = at[COS2][v], coupled_sin2 = m->coupling * at[SIN2][v];
-    lanes pull2 = m->weight2 * mul_add(at[SIN1][v], cos2, at[COS1][v] * at[SIN2][v]);
+// One value for each joint of a bundle's vectors.
+typedef lanes joints[2][BUNDLE];
 
-    // Solves [d1 d2; d2 inertia2]·acceleration = [−drag1; push2].
-    lanes d1 = mul_add(splat(2 * m->coupling), cos2, splat(m->inertia1));
-    lanes d2 = mul_add(splat(m->coupling), cos2, splat(m->inertia2));
-    lanes drag1 = mul_add(-coupled_sin2, omega2 * (omega1 + omega1 + omega2),
-                          mul_add(splat(m->weight1), at[SIN1][v], pull2));
-    lanes push2 = mul_add(-coupled_sin2, omega1 * omega1, torque - pull2);
-    lanes inverse = 1 / mul_add(-d2, d2, m->inertia2 * d1);
-
-    rate[THETA1] = omega1;
-    rate[THETA2] = omega2;
-    rate[OMEGA1] = mul_add(-d2, push2, -m->inertia2 * drag1) * inverse;
-    rate[OMEGA2] = mul_add(d1, push2, d2 * drag1) * inverse;
-}
-
-SU_INLINE void find_sines(lane_row *at, int v) {
-    lanes_sincos(&at[SIN1][v], &at[COS1][v], at[THETA1][v]);
-    lanes_sincos(&at[SIN2][v], &at[COS2][v], at[THETA2][v]);
+// Solves [inertia1 cos θ2; cos θ2 inertia2]·(θ1″, θ1″ + θ2″) = force.
+SU_INLINE void accelerate(joints acceleration, const mechanics *m, joints sine, joints cosine,
+                          joints speed, const lanes *torque, int n) {
+    lanes inverse[BUNDLE], force1[BUNDLE], force2[BUNDLE];
+    EACH (v, n)
+        inverse[v] = 1 / mul_add(-cosine[1][v], cosine[1][v], splat(m->inertia1 * m->inertia2));
+    EACH (v, n) {
+        const lanes sin_sum = mul_add(sine[0][v], cosine[1][v], cosine[0][v] * sine[1][v]);
+        const lanes speed_sum = speed[0][v] + speed[1][v];
+        force1[v] = mul_add(sine[1][v], speed_sum * speed_sum,
+                            mul_add(splat(-m->weight1), sine[0][v], -torque[v]));
+        force2[v] = mul_add(splat(-m->weight2), sin_sum,
+                            mul_add(-sine[1][v], speed[0][v] * speed[0][v], torque[v]));
+    }
+    EACH (v, n) {
+        acceleration[0][v] =
+            mul_add(-cosine[1][v], force2[v], m->inertia2 * force1[v]) * inverse[v];
+        acceleration[1][v] = mul_add(mul_add(-cosine[1][v], force1[v], m->inertia1 * force2[v]),
+                                     inverse[v], -acceleration[0][v]);
+    }
 }
 
 SU_INLINE void observe_vector(lane_row *observation, lane_row *state, int v) {
     static const int observed[] = {COS1, SIN1, COS2, SIN2, OMEGA1, OMEGA2};
-    find_sines(state, v);
     for (size_t i = 0; i < SU_COUNT_OF(observed); i++)
         observation[i][v] = round_to_float32(state[observed[i]][v]);
 }
 
-static void observe(su_envs *envs, int vector) {
-    observe_vector(envs->observation, envs->state, vector);
+SU_INLINE void find_sines(lane_row *state, int joint, int first, int n) {
+    lanes half_turns[BUNDLE];
+    EACH (v, n)
+        half_turns[v] = state[THETA1 + joint][first + v] * (real)M_1_PI;
+    bundle_sincos_pi(state[SIN1 + 2 * joint] + first, state[COS1 + 2 * joint] + first, half_turns,
+                     n);
 }
 
-// One step of the classic Runge-Kutta method. Each stage passes over all vectors before the next
-// begins, so that the CPU has independent work while one vector waits for a result.
-SU_INLINE void integrate(lane_row *restrict state, const lanes *torque, const acrobot_settings *s,
-                         int vectors) {
-    const mechanics m = mechanics_of(s);
-    const real dt = (real)s->dt;
-    const real reach[] = {dt / 2, dt / 2, dt}, weight[] = {dt / 6, dt / 3, dt / 3, dt / 6};
-    lane_row probe[STATE_SIZE], next[MOTION_SIZE];
-#pragma GCC unroll 4
-    for (int stage = 0; stage < 4; stage++) {
-        for (int v = 0; v < vectors; v++) {
-            lanes rate[MOTION_SIZE];
-            slope(rate, &m, stage == 0 ? state : probe, v, torque[v]);
-            for (int i = 0; i < MOTION_SIZE; i++) {
-                lanes sum = stage == 0 ? state[i][v] : next[i][v];
-                next[i][v] = mul_add(splat(weight[stage]), rate[i], sum);
-                if (stage < 3)
-                    probe[i][v] = mul_add(splat(reach[stage]), rate[i], state[i][v]);
-            }
+static void observe(su_envs *envs, int v) {
+    EACH (joint, 2)
+        find_sines(envs->state, joint, v, 1);
+    observe_vector(envs->observation, envs->state, v);
+}
+
+// One step of the classic Runge-Kutta method, for `n` vectors from `first` on. Angles are in half
+// turns here. A stage's angles do not depend on the accelerations of the stage before it, so their
+// sines are found while those are still under way.
+SU_INLINE void integrate(lane_row *restrict state, const lanes *torque, const mechanics *m,
+                         double dt, int first, int n) {
+    const double reach[] = {dt / 2, dt / 2, dt};
+    joints start, speed, sine, cosine, acceleration[4];
+    EACH (j, 2)
+        EACH (v, n) {
+            start[j][v] = state[THETA1 + j][first + v] * (real)M_1_PI;
+            speed[j][v] = state[OMEGA1 + j][first + v];
+            sine[j][v] = state[SIN1 + 2 * j][first + v];
+            cosine[j][v] = state[COS1 + 2 * j][first + v];
         }
-        for (int v = 0; stage < 3 && v < vectors; v++)
-            find_sines(probe, v);
+    EACH (stage, 3) {
+        accelerate(acceleration[stage], m, sine, cosine, speed, torque + first, n);
+        EACH (j, 2) {
+            lanes angle[BUNDLE];
+            EACH (v, n)
+                angle[v] = mul_add(splat((real)(reach[stage] * M_1_PI)), speed[j][v], start[j][v]);
+            bundle_sincos_pi(sine[j], cosine[j], angle, n);
+            EACH (v, n)
+                speed[j][v] = mul_add(splat((real)reach[stage]), acceleration[stage][j][v],
+                                      state[OMEGA1 + j][first + v]);
+        }
     }
-    for (int v = 0; v < vectors; v++) {
-        state[THETA1][v] = lanes_wrap_angle(next[THETA1][v]);
-        state[THETA2][v] = lanes_wrap_angle(next[THETA2][v]);
-        state[OMEGA1][v] = lanes_clamp(next[OMEGA1][v], (real)-MAX_SPEED1, (real)MAX_SPEED1);
-        state[OMEGA2][v] = lanes_clamp(next[OMEGA2][v], (real)-MAX_SPEED2, (real)MAX_SPEED2);
+    accelerate(acceleration[3], m, sine, cosine, speed, torque + first, n);
+    EACH (j, 2) {
+        const real limit = (real)(j == 0 ? MAX_SPEED1 : MAX_SPEED2);
+        lanes angle[BUNDLE], *omega = state[OMEGA1 + j] + first;
+        EACH (v, n) {
+            const lanes middle = acceleration[1][j][v] + acceleration[2][j][v];
+            const lanes early = acceleration[0][j][v] + middle,
+                        late = middle + acceleration[3][j][v];
+            angle[v] = mul_add(splat((real)(dt * M_1_PI)),
+                               mul_add(splat((real)(dt / 6)), early, omega[v]), start[j][v]);
+            omega[v] =
+                lanes_clamp(mul_add(splat((real)(dt / 6)), early + late, omega[v]), -limit, limit);
+        }
+        EACH (v, n)
+            state[THETA1 + j][first + v] = (angle[v] - whole_turns(angle[v])) * (real)M_PI;
+        find_sines(state, j, first, n);
     }
 }
 
@@ -140,13 +163,19 @@ static void step_height(su_envs *envs) {
     const int vectors = vectors_for(envs->count);
     lane_row *state = envs->state, *observation = envs->observation, torque;
     lanes *reward = envs->reward;
+    const mechanics m = mechanics_of(&s);
     for (int v = 0; v < vectors; v++)
-        torque[v] = (real)s.torque_limit * ((const lanes *)envs->control)[v];
+        torque[v] = m.torque * (real)s.torque_limit * ((const lanes *)envs->control)[v];
     for (int lane = 0; s.torque_noise > 0 && lane < envs->count; lane++)
         torque[lane / WIDTH][lane % WIDTH] +=
+            m.torque *
             (real)su_random_between(&envs->random[lane], -s.torque_noise, s.torque_noise);
 
-    integrate(state, torque, &s, vectors);
+    int first = 0;
+    for (; first + BUNDLE <= vectors; first += BUNDLE)
+        integrate(state, torque, &m, s.dt, first, BUNDLE);
+    for (; first < vectors; first++)
+        integrate(state, torque, &m, s.dt, first, 1);
     for (int v = 0; v < vectors; v++) {
         observe_vector(observation, state, v);
         lanes cos_sum = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);

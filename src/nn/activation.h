@@ -4,8 +4,19 @@
 #include "core/lane_math.h"
 #include "nn/shape.h"
 
-SU_INLINE lanes activation_of(lanes x, su_activation activation) {
-    return activation == SU_TANH ? lanes_tanh(x) : lanes_max(splat(0), x);
+SU_INLINE void activate_bundle(lanes *x, su_activation activation, int n) {
+    if (activation == SU_TANH)
+        bundle_tanh(x, n);
+    else
+        EACH (v, n)
+            x[v] = lanes_max(splat(0), x[v]);
+}
+
+SU_INLINE void activate_vectors(lanes *x, su_activation activation, int count) {
+    for (; count >= BUNDLE; count -= BUNDLE, x += BUNDLE)
+        activate_bundle(x, activation, BUNDLE);
+    for (; count > 0; count--, x++)
+        activate_bundle(x, activation, 1);
 }
 
 // `delta` times the slope at the point where the activation gave `y`.

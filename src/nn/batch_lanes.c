@@ -1,16 +1,27 @@
 // What a batch needs between its products, whichever engine does those.
+#include "core/numeric.h"
 #include "nn/activation.h"
 #include "nn/kernels.h"
 #include "nn/quads.h"
 
 static void activate(float *rows, su_activation activation, int count_of_rows, int stride,
                      int count) {
-    // Full rows are one long one.
-    const int length = count == stride ? count_of_rows * stride : count;
-    for (float *row = rows;
-         row<rows + count_of_rows * stride; row += length> stride ? length : stride)
-        for (int i = 0; i < length; i += WIDTH)
-            store(row + i, activation_of(load(row + i), activation));
+    if (vectors_for(count) * WIDTH == stride) { // full rows are one long one
+        activate_vectors((lanes *)rows, activation, count_of_rows * stride / WIDTH);
+        return;
+    }
+    // Short rows are bundled with the rows below them.
+    for (int i = 0; i < count; i += WIDTH)
+        for (int row = 0; row < count_of_rows; row += BUNDLE) {
+            lanes *place[BUNDLE], x[BUNDLE];
+            EACH (v, BUNDLE) {
+                place[v] = (lanes *)(rows + SU_MIN(row + v, count_of_rows - 1) * stride + i);
+                x[v] = *place[v];
+            }
+            activate_bundle(x, activation, BUNDLE);
+            EACH (v, BUNDLE)
+                *place[v] = x[v];
+        }
 }
 
 static void apply_slope(float *delta, const float *rows, su_activation activation,

@@ -87,8 +87,8 @@ static void forward(su_online *online) {
         }
         for (int unit = layer.outputs; unit % 4; unit++)
             out[unit] = 0;
-        for (int unit = 0; depth + 1 < online->shape.depth && unit < layer.outputs; unit += WIDTH)
-            store(out + unit, activation_of(load(out + unit), online->shape.activation));
+        if (depth + 1 < online->shape.depth)
+            activate_vectors((lanes *)out, online->shape.activation, vectors_for(layer.outputs));
     }
 }
 

@@ -2,9 +2,6 @@
 #include "nn/activation.h"
 #include "nn/population.h"
 
-// Vectors that go through the network together. Their sums are independent, which hides latency.
-enum { GROUP = 4 };
-
 // What one group works on. Activations are [unit][vectors].
 typedef struct {
     const su_policy *policy;
@@ -20,7 +17,7 @@ SU_INLINE lanes parameter(group g, int v, size_t index) {
 // `units` neighbouring outputs of a layer, from `first` on.
 SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer layer, int first,
                      int units) {
-    lanes sum[2][GROUP];
+    lanes sum[2][BUNDLE];
     for (int u = 0; u < units; u++)
         for (int v = 0; v < g.vectors; v++)
             sum[u][v] = parameter(g, v, layer.biases + (size_t)(first + u));
@@ -33,11 +30,6 @@ SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer lay
     for (int u = 0; u < units; u++)
         for (int v = 0; v < g.vectors; v++)
             out[(first + u) * g.vectors + v] = sum[u][v];
-}
-
-SU_INLINE void activate(lanes *x, su_activation activation, int count) {
-    for (int i = 0; i < count; i++)
-        x[i] = activation_of(x[i], activation);
 }
 
 // The first of equal outputs wins.
@@ -53,14 +45,20 @@ SU_INLINE lanes pick_control(const su_policy *policy, const lanes *output, int s
     return control;
 }
 
-SU_INLINE lanes apply_head(const su_policy *policy, const lanes *output, int stride,
-                           int dimension) {
-    if (policy->head == SU_HEAD_ARGMAX)
-        return pick_control(policy, output, stride, dimension);
-    lanes x = output[(ptrdiff_t)dimension * stride];
-    lanes unit = policy->head == SU_HEAD_TANH ? lanes_tanh(x) : lanes_clamp(x, -1, 1);
+// From `n` vectors of one output to the range of its control.
+SU_INLINE void bound_control(lanes *control, const su_policy *policy, const lanes *output, int n,
+                             int dimension) {
+    lanes unit[BUNDLE];
+    EACH (v, n)
+        unit[v] = output[v];
+    if (policy->head == SU_HEAD_TANH)
+        bundle_tanh(unit, n);
+    else
+        EACH (v, n)
+            unit[v] = lanes_clamp(unit[v], -1, 1);
     const real low = policy->control_low[dimension], high = policy->control_high[dimension];
-    return (high + low) / 2 + unit * ((high - low) / 2);
+    EACH (v, n)
+        control[v] = (high + low) / 2 + unit[v] * ((high - low) / 2);
 }
 
 SU_INLINE lanes scale_input(const su_policy *policy, lanes observation, int index) {
@@ -82,7 +80,7 @@ SU_INLINE const lanes *forward(lanes *in, lanes *out, group g) {
         if (unit < layer.outputs)
             weigh(out, in, g, layer, unit, 1);
         if (depth < shape->depth)
-            activate(out, shape->activation, layer.outputs * g.vectors);
+            activate_vectors(out, shape->activation, layer.outputs * g.vectors);
         lanes *filled = out;
         out = in;
         in = filled;
@@ -104,22 +102,25 @@ SU_INLINE void act_group(su_population *population, lane_row *control, const lan
     const lanes *output = own ? forward(in, out, (group){policy, own + first * size, size, vectors})
                               : forward(in, out, (group){policy, NULL, size, vectors});
     for (int i = 0; i < policy->control_size; i++)
-        for (int v = 0; v < vectors; v++)
-            control[i][first + v] = apply_head(policy, output + v, vectors, i);
+        if (policy->head == SU_HEAD_ARGMAX)
+            EACH (v, vectors)
+                control[i][first + v] = pick_control(policy, output + v, vectors, i);
+        else
+            bound_control(control[i] + first, policy, output + i * vectors, vectors, i);
 }
 
 static void act(su_population *population, void *control, const void *observation, int count) {
     const int vectors = vectors_for(count);
     int first = 0;
-    for (; first + GROUP <= vectors; first += GROUP)
-        act_group(population, control, observation, first, GROUP);
+    for (; first + BUNDLE <= vectors; first += BUNDLE)
+        act_group(population, control, observation, first, BUNDLE);
     for (; first < vectors; first++)
         act_group(population, control, observation, first, 1);
 }
 
 // With one observation the lanes hold neighbouring units. Each sum has the order of `weigh`.
 static void act_once(const su_policy *policy, double *control, const float *observation) {
-    enum { TOGETHER = GROUP * WIDTH };
+    enum { TOGETHER = BUNDLE * WIDTH };
     real buffers[2][SU_MAX_WIDTH + TOGETHER], *in = buffers[0], *out = buffers[1];
     const su_shape *shape = &policy->shape;
     for (int i = 0; i < shape->width[0]; i++)
@@ -141,7 +142,7 @@ static void act_once(const su_policy *policy, double *control, const float *obse
                 sum = mul_add(weight, splat(in[i]), sum);
             }
             if (depth + 1 < shape->depth)
-                activate(&sum, shape->activation, 1);
+                activate_vectors(&sum, shape->activation, 1);
             store(out + first, sum);
         }
         real *filled = out;
@@ -151,10 +152,14 @@ static void act_once(const su_policy *policy, double *control, const float *obse
     int best = 0;
     for (int i = 1; policy->head == SU_HEAD_ARGMAX && i < su_shape_outputs(shape); i++)
         best = in[i] > in[best] ? i : best;
-    for (int i = 0; i < policy->control_size; i++)
-        control[i] = policy->head == SU_HEAD_ARGMAX
-                         ? policy->controls[best * policy->control_size + i]
-                         : apply_head(policy, &(lanes){in[i]}, 0, i)[0];
+    for (int i = 0; i < policy->control_size; i++) {
+        lanes chosen = {0};
+        if (policy->head == SU_HEAD_ARGMAX)
+            chosen[0] = policy->controls[best * policy->control_size + i];
+        else
+            bound_control(&chosen, policy, &(lanes){in[i]}, 1, i);
+        control[i] = chosen[0];
+    }
 }
 
 // A lane's parameters lie WIDTH apart.
