@@ -12,7 +12,7 @@ enum { AS_STATED, HELD_OUT, VIEWS };
 typedef struct {
     bool tested;
     su_test test;
-    double p_holm, better_iqm, worse_iqm;
+    double better_iqm, worse_iqm;
     size_t runs; // of the smaller side, in each cell
 } finding;
 
@@ -38,7 +38,7 @@ static bool measure_the_same(const su_group *a, const su_group *b, su_metric met
 }
 
 static finding test_claim(su_arena *arena, const claim *c, su_metric metric) {
-    finding f = {0};
+    finding f = {.test.p = 1};
     if (!c->better.count || c->better.count != c->worse.count ||
         !measure_the_same(&c->better, &c->worse, metric))
         return f;
@@ -56,8 +56,7 @@ static finding test_claim(su_arena *arena, const claim *c, su_metric metric) {
 static claims test_claims(su_report *report, const su_results *study, const json_t *list) {
     su_arena *arena = &report->arena;
     claims all = {SU_SCRATCH(arena, claim, json_array_size(list)), json_array_size(list)};
-    double *p = SU_SCRATCH(arena, double, all.count);
-    if (!all.items || !p)
+    if (!all.items)
         return (claims){0};
     for (size_t i = 0; i < all.count; i++) {
         const json_t *json = json_array_get(list, i);
@@ -70,18 +69,15 @@ static claims test_claims(su_report *report, const su_results *study, const json
         for (size_t i = 0; i < all.count; i++) {
             claim *c = &all.items[i];
             c->findings[view] = test_claim(arena, c, view == AS_STATED ? c->metric : SU_TEST_SCORE);
-            p[i] = c->findings[view].tested ? c->findings[view].test.p : 1;
         }
-        arena->failed |= !su_holm(p, all.count);
-        for (size_t i = 0; i < all.count; i++)
-            all.items[i].findings[view].p_holm = p[i];
+        arena->failed |= !su_holm(&all.items->findings[view].test, all.count, sizeof(claim));
     }
     return all;
 }
 
 static const char *reading(const finding *f) {
     static const char *const readings[] = {"reversed", "not confirmed", "holds"};
-    return f->tested ? readings[1 + su_winner(&f->test, f->p_holm)] : "cannot be tested";
+    return f->tested ? readings[1 + su_winner(&f->test)] : "cannot be tested";
 }
 
 static void print_verdict(su_report *report, const claim *c, size_t tests) {
@@ -93,7 +89,7 @@ static void print_verdict(su_report *report, const claim *c, size_t tests) {
         su_print(report, " (%s against %s%s)", su_score_word(f->better_iqm).text,
                  su_score_word(f->worse_iqm).text,
                  c->metric == SU_TRAIN_SCORE ? " in training" : "");
-    if (f->tested && !su_winner(&f->test, f->p_holm)) {
+    if (f->tested && !su_winner(&f->test)) {
         if (f->test.improvement > 0.5)
             su_print(report, "; it would take %s to show a gap of this size",
                      su_runs_to_settle(&f->test, tests, f->runs).text);
@@ -147,7 +143,7 @@ static void print_finding(su_report *report, const claim *c, int view) {
     if (f->tested)
         su_print(report, "| %s, %s | %.2f | %s | %s ", su_score_word(f->better_iqm).text,
                  su_score_word(f->worse_iqm).text, f->test.improvement, su_p_word(f->test.p).text,
-                 su_p_word(f->p_holm).text);
+                 su_p_word(f->test.p_holm).text);
     else
         su_print(report, "| | | | ");
     su_print(report, "| **%s** |\n", reading(f));

@@ -10,8 +10,9 @@ typedef struct {
     // Lowest first, after a -INFINITY for each diverged run: tests rank those last.
     double *ranked;
     size_t ranked_count;
-    size_t count;         // of the real scores
-    su_description about; // them
+    const double *real; // the rest of `ranked`
+    size_t count;       // of them
+    su_description about;
     su_interval interval; // of the IQM, for the metrics that tables show it for; else NaN
 } su_scores;
 
@@ -64,6 +65,8 @@ typedef struct {
 
 // Fills `all` and `tasks` from the studies.
 void su_gather_entries(su_report *report);
+// Its last step: the labels, names and tags.
+void su_name_entries(su_report *report);
 
 // Groups and members keep their order. An entry whose key is NULL is left out.
 typedef const char *su_key_of(su_arena *arena, const su_entry *entry, const void *context);
@@ -80,6 +83,12 @@ su_group su_select(su_report *report, const su_results *study, const char *name)
 // so with a diverged run in their middle half, come after the rest.
 su_group su_by_standing(su_arena *arena, const su_group *entries, su_metric metric);
 
+// By held-out standing if they were tested alike, or else in the configs' order.
+su_group su_in_order_shown(su_arena *arena, const su_group *task);
+
+// The first that its own config names under this key of `report:`, or NULL.
+const su_entry *su_named_in_config(const su_group *entries, const char *key);
+
 // Of all the entries' runs together.
 su_scores su_pool_scores(su_arena *arena, const su_group *entries, su_metric metric);
 
@@ -93,6 +102,3 @@ su_metric su_other_metric(const su_entry *entry);
 
 // The task that measures one of the Acrobot's own metrics.
 const char *su_task_of_metric(su_metric metric);
-
-// A key of the first `report:` section that has it, or NULL.
-const json_t *su_report_setting(const su_report *report, const char *key);

@@ -3,7 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "core/csv.h"
 #include "core/numeric.h"
 
 static const su_metric tested_metrics[] = {SU_TEST_SCORE, SU_TRAIN_SCORE, SU_RETURN_100,
@@ -36,13 +35,8 @@ bool su_comparable(const su_entry *a, const su_entry *b, su_metric metric) {
 
 // The one that the config names, or else its first. One picked by its scores would bias the tests.
 static const su_entry *choose_baseline(const su_group *entries) {
-    for (size_t i = 0; i < entries->count; i++) {
-        const su_entry *entry = entries->members[i];
-        const char *named = json_string_value(json_object_get(entry->study->report, "baseline"));
-        if (named && strcmp(named, entry->data->name) == 0)
-            return entry;
-    }
-    return entries->members[0];
+    const su_entry *named = su_named_in_config(entries, "baseline");
+    return named ? named : entries->members[0];
 }
 
 static void add_comparison(su_arena *arena, su_family *family, const su_entry *a,
@@ -61,8 +55,7 @@ static void test_family(su_arena *arena, su_family *family) {
     const size_t count = family->entries.count;
     const size_t most = family->baseline ? count : count * (count - 1) / 2;
     family->comparisons = SU_SCRATCH(arena, su_comparison, most);
-    double *p = SU_SCRATCH(arena, double, most);
-    if (!family->comparisons || !p)
+    if (!family->comparisons)
         return;
     for (size_t i = 0; i < count; i++) {
         if (family->baseline)
@@ -70,11 +63,8 @@ static void test_family(su_arena *arena, su_family *family) {
         for (size_t j = i + 1; !family->baseline && j < count; j++)
             add_comparison(arena, family, members[i], members[j]);
     }
-    for (size_t i = 0; i < family->comparison_count; i++)
-        p[i] = family->comparisons[i].test.p;
-    arena->failed |= !su_holm(p, family->comparison_count);
-    for (size_t i = 0; i < family->comparison_count; i++)
-        family->comparisons[i].p_holm = p[i];
+    arena->failed |=
+        !su_holm(&family->comparisons->test, family->comparison_count, sizeof(su_comparison));
 }
 
 static bool task_has_variants(const su_report *report, const char *task) {
@@ -117,10 +107,6 @@ void su_compare_entries(su_report *report) {
                 make_family(report, &groups[i].items[j], tested_metrics[i]);
 }
 
-int su_winner(const su_test *test, double p) {
-    return p >= SU_SIGNIFICANCE ? 0 : test->favours_a ? 1 : -1;
-}
-
 su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs) {
     const double needed =
         fmax(su_runs_needed(test->improvement, SU_SIGNIFICANCE / (double)tests), (double)runs + 1);
@@ -139,26 +125,4 @@ const char *su_family_place(su_arena *arena, const su_family *family) {
     return *family->with
                ? su_format(arena, "%s with %s", task, su_markdown_name(arena, family->with))
                : task;
-}
-
-static void write_csv_row(su_text *csv, const su_family *family, const su_comparison *c) {
-    su_text_printf(csv, "%s,", su_metric_names[family->metric]);
-    su_csv_field(csv, c->a->label);
-    su_text_append(csv, ",", 1);
-    su_csv_field(csv, c->b->label);
-    su_text_printf(csv, ",%s,%s,%s,", su_real_text(c->test.p).text, su_real_text(c->p_holm).text,
-                   su_real_text(c->test.improvement).text);
-    su_csv_field(csv, family->task);
-    su_text_append(csv, ",", 1);
-    su_csv_field(csv, family->with);
-    su_text_printf(csv, ",%zu,%zu,%s\n", c->a->scores[family->metric].ranked_count,
-                   c->b->scores[family->metric].ranked_count, c->test.exact ? "exact" : "normal");
-}
-
-void su_write_comparisons_csv(su_text *csv, const su_report *report) {
-    su_text_printf(csv, "metric,a,b,p,p_holm,prob_improvement,task,task_settings,runs_a,runs_b,"
-                        "method\n");
-    for (size_t i = 0; i < report->family_count; i++)
-        for (size_t j = 0; j < report->families[i].comparison_count; j++)
-            write_csv_row(csv, &report->families[i], &report->families[i].comparisons[j]);
 }

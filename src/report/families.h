@@ -10,7 +10,6 @@ enum { SU_MAX_ALL_PAIRS = 10 };
 typedef struct {
     const su_entry *a, *b;
     su_test test;
-    double p_holm;
 } su_comparison;
 
 typedef struct su_family {
@@ -29,13 +28,8 @@ void su_compare_entries(su_report *report);
 // Whether the metric measures the same thing for both.
 bool su_comparable(const su_entry *a, const su_entry *b, su_metric metric);
 
-// 1 if `a` beat `b`, -1 if it lost, and 0 if the data cannot tell.
-int su_winner(const su_test *test, double p);
-
 // The runs a side that might settle one undecided test of `tests`, as "about 40 runs each".
 su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs);
 
 // The task and its settings, as markdown.
 const char *su_family_place(su_arena *arena, const su_family *family);
-
-void su_write_comparisons_csv(su_text *csv, const su_report *report);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "core/numeric.h"
-#include "report/figures.h"
+#include "report/traces.h"
 
 enum { WIDTH = 760, HEIGHT = 340, CENTRE = 170, REACH = 148 };
 

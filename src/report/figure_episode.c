@@ -2,36 +2,9 @@
 #include <string.h>
 
 #include "core/numeric.h"
-#include "report/figures.h"
+#include "report/traces.h"
 
-enum { MAX_CONTROLS = 4, MAX_SIGNALS = 3, LEFT = 68, GAP = 30, ROW_HEIGHT = 110, ROW_GAP = 16 };
-
-int su_trace_column(const su_trace *trace, const char *name) {
-    for (int column = 0; column < trace->columns; column++)
-        if (strcmp(trace->names[column], name) == 0)
-            return column;
-    return -1;
-}
-
-void su_draw_trace(su_figure *figure, const su_panel *panel, const su_trace *trace, int column,
-                   bool is_of_step) {
-    su_path line = su_path_begin(figure);
-    for (int row = is_of_step; row < trace->rows; row++) {
-        const double y = su_panel_y(panel, su_trace_value(trace, row, column));
-        if (is_of_step)
-            su_path_line(&line, su_panel_x(panel, row - 1), y);
-        su_path_line(&line, su_panel_x(panel, row), y);
-    }
-    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\"",
-                su_colour(is_of_step ? SU_VERMILION : SU_BLUE));
-}
-
-double su_task_number(const su_entry *entry, const char *setting) {
-    const char *text =
-        su_pair_find(entry->data->task_settings, entry->data->task_setting_count, setting);
-    double value;
-    return text && su_parse_real(&value, text) ? value : NAN;
-}
+enum { MAX_CONTROLS = 4, MAX_SIGNALS = 3, GAP = 30, ROW_HEIGHT = 110, ROW_GAP = 16 };
 
 // The controls come before "reward", and the signals after it. Reward stands in for no signals.
 static int choose_columns(int *chosen, const su_trace *trace, const su_entry *entry) {
@@ -61,9 +34,9 @@ static void draw_row(su_figure *figure, const su_entry *entry, const su_trace tr
                   : su_task_number(entry, "torque_limit") == 1 ? "torque (N m)"
                                                                : "torque / limit";
     }
-    const int width = (SU_FIGURE_WIDTH - LEFT - GAP - 20) / 2;
+    const int width = (SU_FIGURE_WIDTH - SU_LEFT_MARGIN - GAP - SU_RIGHT_MARGIN) / 2;
     for (int side = 0; side < 2; side++) {
-        const su_panel panel = {LEFT + side * (width + GAP),
+        const su_panel panel = {SU_LEFT_MARGIN + side * (width + GAP),
                                 28 + row * (ROW_HEIGHT + ROW_GAP),
                                 width,
                                 ROW_HEIGHT,
@@ -92,12 +65,9 @@ static void show_traces(su_report *report, const su_entry *entry, const su_trace
 
 // The one that the config names, or else the best.
 static const su_entry *choose_entry(su_report *report, const su_group *task) {
-    for (size_t i = 0; i < task->count; i++) {
-        const su_entry *entry = task->members[i];
-        const char *named = json_string_value(json_object_get(entry->study->report, "showcase"));
-        if (named && strcmp(named, entry->data->name) == 0 && entry->scores[SU_TEST_SCORE].count)
-            return entry;
-    }
+    const su_entry *named = su_named_in_config(task, "showcase");
+    if (named && named->scores[SU_TEST_SCORE].count)
+        return named;
     return su_by_standing(&report->arena, task, SU_TEST_SCORE).members[0];
 }
 
@@ -120,14 +90,6 @@ static const char *peak_sentence(su_arena *arena, const su_trace *trace) {
     const int height = su_trace_column(trace, "height"), peak = su_peak_row(trace, height);
     return su_format(arena, " After training it peaks at a height of %.4f, on step %d.",
                      su_trace_value(trace, peak, height), peak);
-}
-
-int su_peak_row(const su_trace *trace, int column) {
-    int peak = 0;
-    for (int row = 1; row < trace->rows; row++)
-        if (su_trace_value(trace, row, column) > su_trace_value(trace, peak, column))
-            peak = row;
-    return peak;
 }
 
 void su_show_episode(su_report *report, const su_group *task) {

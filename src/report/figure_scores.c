@@ -12,7 +12,7 @@ static void draw_dots(su_figure *figure, const su_panel *row, const su_entry *en
     for (size_t i = 0; i < scores->count; i++) {
         // Steps of the golden ratio spread equal scores evenly across the row.
         const double spread = fmod(0.5 + 0.618033988749895 * (double)i, 1) - 0.5;
-        su_path_dot(&dots, su_panel_x(row, scores->ranked[entry->diverged + i]),
+        su_path_dot(&dots, su_panel_x(row, scores->real[i]),
                     row->top + row->height * (0.4 + 0.5 * spread));
     }
     su_path_end(&dots, "stroke=\"%s\" stroke-width=\"%d\" stroke-linecap=\"round\" opacity=\".65\"",
@@ -61,8 +61,7 @@ static const char *training_heading(const su_group *rows) {
 }
 
 void su_show_final_scores(su_report *report, const su_group *task) {
-    su_group rows =
-        su_tested_alike(task) ? su_by_standing(&report->arena, task, SU_TEST_SCORE) : *task;
+    su_group rows = su_in_order_shown(&report->arena, task);
     rows.count = SU_MIN(rows.count, MAX_ROWS);
     su_range range = SU_NO_RANGE;
     double label_width = 0;

@@ -14,15 +14,6 @@ typedef struct {
     const char *cell[COLUMNS];
 } row;
 
-const char *su_iqm_with_interval(su_report *report, const su_entry *entry, su_metric metric) {
-    const su_interval interval = entry->scores[metric].interval;
-    const su_word iqm = su_score_word(entry->scores[metric].about.iqm);
-    if (isnan(interval.low))
-        return su_format(&report->arena, "%s", iqm.text);
-    return su_format(&report->arena, "%s [%s, %s]", iqm.text, su_score_word(interval.low).text,
-                     su_score_word(interval.high).text);
-}
-
 static row title_row(su_arena *arena, const su_group *task) {
     const su_entry *first = task->members[0];
     row titles = {{[NAME] = "Experiment",
@@ -105,8 +96,7 @@ static void write_plain(su_text *summary, const row *rows, size_t count) {
 
 static void write_task(su_report *report, su_text *summary, const su_group *task) {
     su_arena *arena = &report->arena;
-    const bool ranked = su_tested_alike(task);
-    const su_group order = ranked ? su_by_standing(arena, task, SU_TEST_SCORE) : *task;
+    const su_group order = su_in_order_shown(arena, task);
     const size_t shown = task->count > MAX_ROWS ? CUT_ROWS : task->count;
     row rows[1 + MAX_ROWS] = {title_row(arena, task)};
     for (size_t i = 0; i < shown; i++)
@@ -115,7 +105,7 @@ static void write_task(su_report *report, su_text *summary, const su_group *task
     const char *cut = shown == task->count
                           ? ""
                           : su_format(arena, " (the %s %zu of %zu experiments)",
-                                      ranked ? "best" : "first", shown, task->count);
+                                      su_tested_alike(task) ? "best" : "first", shown, task->count);
     su_print(report, "Trained on **%s**%s:\n\n", su_markdown_text(arena, task->key), cut);
     write_markdown(report, rows, 1 + shown);
     if (!summary)

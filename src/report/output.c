@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "core/file.h"
-#include "report/families.h"
+#include "report/sections.h"
 
 // A figure's first line has its own file name, so a copy that a user keeps is not taken for ours.
 static const char FIGURE_MARK[] = "<!-- swingup figure %s -->\n";

@@ -6,7 +6,7 @@
 
 #include "core/text.h"
 
-enum { SU_FIGURE_WIDTH = 840 };
+enum { SU_FIGURE_WIDTH = 840, SU_LEFT_MARGIN = 68, SU_RIGHT_MARGIN = 20 };
 
 // Starts with an empty body. Its file is figures/<kind>-<subject>.svg.
 typedef struct {

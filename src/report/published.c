@@ -1,39 +1,16 @@
-// Published figures beside ours.
 #include "report/published.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/numeric.h"
-#include "core/suggest.h"
 #include "report/sections.h"
-
-enum { MAX_OURS_BESIDE_LEADERBOARD = 10 };
 
 const char *const su_summary_names[SU_SUMMARIES] = {"best", "worst", "mean", "median"};
 
 double su_summary(const su_description *about, int index) {
     return (const double[SU_SUMMARIES]){about->best, about->worst, about->mean,
                                         about->median}[index];
-}
-
-const char *su_json_text(const json_t *map, const char *key) {
-    const char *text = json_string_value(json_object_get(map, key));
-    return text ? text : "";
-}
-
-double su_json_number(const json_t *map, const char *key) {
-    const json_t *number = json_object_get(map, key);
-    return json_is_number(number) ? json_number_value(number) : NAN;
-}
-
-su_metric su_json_metric(const json_t *map) {
-    int metric = 0;
-    while (metric < SU_METRIC_COUNT &&
-           strcmp(su_metric_names[metric], su_json_text(map, "metric")) != 0)
-        metric++;
-    return metric;
 }
 
 static bool is_single_run(const json_t *figure) {
@@ -51,8 +28,7 @@ const json_t *su_find_figure(const json_t *source, const su_entry *entry, su_met
     return NULL;
 }
 
-// In our form where that loses no digit.
-static su_word published_word(double value) {
+su_word su_published_word(double value) {
     const su_word ours = su_score_word(value);
     return isnan(value) || strtod(ours.text, NULL) == value ? ours : su_real_text(value);
 }
@@ -86,7 +62,7 @@ static void print_summary_row(su_report *report, const su_entry *entry, const js
     su_print(report, "| %s |", entry->name);
     for (int i = 0; i < SU_SUMMARIES; i++)
         su_print(report, " %s / **%s** |",
-                 published_word(su_json_number(figure, su_summary_names[i])).text,
+                 su_published_word(su_json_number(figure, su_summary_names[i])).text,
                  su_score_word(su_summary(&ours->about, i)).text);
     const double gap = mean_gap(ours, figure, su_json_number(source, "runs"));
     if (isfinite(gap))
@@ -125,14 +101,10 @@ static void print_summaries(su_report *report, const su_results *study, const js
         su_print(report, "\n");
 }
 
-static su_word episode_word(double episode) {
-    return isinf(episode) ? (su_word){"never"} : su_grouped(episode);
-}
-
 // Our runs' values of what a single published figure measures.
 typedef struct {
     const char *title;
-    double *sorted;
+    const double *sorted;
     size_t count;
     bool lower_is_better;
     su_word (*word)(double);
@@ -141,25 +113,23 @@ typedef struct {
 static measure measure_of(su_arena *arena, const su_entry *entry, const json_t *figure) {
     const su_metric metric = su_json_metric(figure);
     if (metric < SU_METRIC_COUNT)
-        return (measure){su_metric_title(arena, entry, metric),
-                         entry->scores[metric].ranked + entry->diverged,
+        return (measure){su_metric_title(arena, entry, metric), entry->scores[metric].real,
                          entry->scores[metric].count, false, su_score_word};
-    measure m = {"seconds of training, on different machines",
-                 SU_SCRATCH(arena, double, entry->data->run_count), 0, true, su_amount_word};
-    if (!m.sorted)
-        return m;
-    m.count = entry->data->run_count;
+    const size_t runs = entry->data->run_count;
+    double *values = SU_SCRATCH(arena, double, runs);
+    if (!values)
+        return (measure){.title = ""};
     if (strcmp(su_json_text(figure, "metric"), "milestone") == 0) {
         const double score = su_json_number(figure, "score");
-        su_episodes_to_reach(m.sorted, entry, score);
-        m.title = su_format(arena, "episode at which the training score reaches %g", score);
-        m.word = episode_word;
-        return m;
+        su_episodes_to_reach(values, entry, score);
+        return (measure){su_format(arena, "episode at which the training score reaches %g", score),
+                         values, runs, true, su_episode_word};
     }
-    for (size_t i = 0; i < m.count; i++)
-        m.sorted[i] = entry->data->runs[i].seconds;
-    su_sort(m.sorted, m.count);
-    return m;
+    for (size_t i = 0; i < runs; i++)
+        values[i] = entry->data->runs[i].seconds;
+    su_sort(values, runs);
+    return (measure){"seconds of training, on different machines", values, runs, true,
+                     su_amount_word};
 }
 
 static void print_single_run(su_report *report, const su_entry *entry, const json_t *figure) {
@@ -177,9 +147,8 @@ static void print_single_run(su_report *report, const su_entry *entry, const jso
     for (size_t i = 0; i < m.count; i++)
         as_good += m.lower_is_better ? m.sorted[i] <= value : m.sorted[i] >= value;
     su_print(report, "**%s** | %s to %s | %zu of %zu |\n",
-             m.word((m.sorted[(m.count - 1) / 2] + m.sorted[m.count / 2]) / 2).text,
-             m.word(m.sorted[0]).text, m.word(m.sorted[m.count - 1]).text, as_good,
-             entry->data->run_count);
+             m.word(su_median(m.sorted, m.count)).text, m.word(m.sorted[0]).text,
+             m.word(m.sorted[m.count - 1]).text, as_good, entry->data->run_count);
 }
 
 static void print_single_runs(su_report *report, const su_results *study, const json_t *source) {
@@ -197,55 +166,6 @@ static void print_single_runs(su_report *report, const su_results *study, const 
     }
     if (rows)
         su_print(report, "\n");
-}
-
-// The highest mean of 100 training episodes in a row, over all of a learner's runs.
-static double best_window(const su_entry *entry) {
-    const su_experiment_results *data = entry->data;
-    double best = NAN;
-    for (size_t i = 0; !data->evolved && i < data->run_count; i++)
-        for (size_t j = 0; j < data->runs[i].curve_points; j++)
-            if (data->runs[i].curve[j].episodes >= SU_RECENT_EPISODES)
-                best = fmax(best, data->runs[i].curve[j].score);
-    return best;
-}
-
-static void print_ours_beside(su_report *report, const su_results *study, const char *task) {
-    const su_group order = su_by_standing(&report->arena, &report->all, SU_TEST_SCORE);
-    size_t rows = 0;
-    for (size_t i = 0; i < order.count && rows < MAX_OURS_BESIDE_LEADERBOARD; i++) {
-        su_entry *entry = order.members[i];
-        if (entry->study != study || !su_same_name(entry->data->task, task) ||
-            (*entry->tested_with && !entry->is_plugin))
-            continue;
-        if (rows++ == 0)
-            su_table_head(&report->page,
-                          "Ours|>Held out, greedy: IQM [95% interval]|>Held out, greedy: best run|"
-                          ">Best 100 training episodes in a row, sampled: best run");
-        su_print(report, "| %s | %s | %s | %s |\n", entry->name,
-                 su_iqm_with_interval(report, entry, SU_TEST_SCORE),
-                 su_score_word(entry->scores[SU_TEST_SCORE].about.best).text,
-                 su_score_word(best_window(entry)).text);
-    }
-    if (rows)
-        su_print(report, "\n");
-}
-
-static void print_leaderboard(su_report *report, const su_results *study, const json_t *board) {
-    su_arena *arena = &report->arena;
-    su_print(report, "### %s\n\n", su_markdown_text(arena, su_json_text(board, "title")));
-    su_write_bullets(report, json_object_get(board, "cautions"));
-    su_table_head(&report->page, "Entry|>Score");
-    size_t index;
-    const json_t *item;
-    json_array_foreach (json_object_get(board, "entries"), index, item) {
-        const double spread = su_json_number(item, "spread");
-        su_print(report, "| %s | %s%s%s |\n", su_markdown_text(arena, su_json_text(item, "name")),
-                 published_word(su_json_number(item, "score")).text, isnan(spread) ? "" : " ± ",
-                 isnan(spread) ? "" : su_real_text(spread).text);
-    }
-    su_print(report, "\n");
-    print_ours_beside(report, study, su_json_text(board, "task"));
 }
 
 static bool is_plain_link(const char *url) {
@@ -273,7 +193,7 @@ static void print_source(su_report *report, const su_results *study, const json_
     su_write_claims(report, study, claims, source);
     size_t index;
     json_array_foreach (json_object_get(source, "leaderboards"), index, board) {
-        print_leaderboard(report, study, board);
+        su_write_leaderboard(report, study, board);
     }
 }
 

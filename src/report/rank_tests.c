@@ -104,7 +104,7 @@ bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b
     const double u = ((double)r.sum - m * (m + 1)) / 2;
     const double variance = m * n / 12 * (all + 1 - r.tie_term / (all * (all - 1)));
     *test = (su_test){normal_p(u - m * n / 2, variance), u, u / (m * n), u > m * n / 2,
-                      m * n <= SU_EXACT_RANK_SUM};
+                      .exact = m * n <= SU_EXACT_RANK_SUM};
 
     // The least work is in the smaller sample's shorter tail.
     const size_t chosen = SU_MIN(a_count, b_count);
@@ -175,32 +175,36 @@ bool su_signed_rank(su_test *test, const double *a, const double *b, size_t coun
         const double variance = n * (n + 1) * (2 * n + 1) / 24 - r.tie_term / 48;
         *test = (su_test){normal_p(w - n * (n + 1) / 4, variance), w,
                           (wins + ((double)count - n) / 2) / (double)count, w > n * (n + 1) / 4,
-                          kept <= SU_EXACT_SIGNED_RANK};
+                          .exact = kept <= SU_EXACT_SIGNED_RANK};
         tested = !test->exact || count_signed_ranks(&test->p, &r);
     }
     su_arena_free(&arena);
     return tested;
 }
 
-static int by_target(const void *a, const void *b) {
-    const double x = **(double *const *)a, y = **(double *const *)b;
+static int by_p(const void *a, const void *b) {
+    const double x = (*(su_test *const *)a)->p, y = (*(su_test *const *)b)->p;
     return (x > y) - (x < y);
 }
 
-bool su_holm(double *p, size_t count) {
-    double **ascending = calloc(count + 1, sizeof *ascending);
+bool su_holm(su_test *first, size_t count, size_t stride) {
+    su_test **ascending = calloc(count + 1, sizeof(su_test *));
     if (!ascending)
         return false;
     for (size_t i = 0; i < count; i++)
-        ascending[i] = &p[i];
-    qsort(ascending, count, sizeof *ascending, by_target);
+        ascending[i] = (su_test *)((char *)first + i * stride);
+    qsort(ascending, count, sizeof(su_test *), by_p);
     double highest = 0;
     for (size_t i = 0; i < count; i++) {
-        highest = fmax(highest, *ascending[i] * (double)(count - i));
-        *ascending[i] = fmin(1, highest);
+        highest = fmax(highest, ascending[i]->p * (double)(count - i));
+        ascending[i]->p_holm = fmin(1, highest);
     }
     free(ascending);
     return true;
+}
+
+int su_winner(const su_test *test) {
+    return test->p_holm >= SU_SIGNIFICANCE ? 0 : test->favours_a ? 1 : -1;
 }
 
 // Noether's formula (1987).

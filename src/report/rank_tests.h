@@ -18,6 +18,7 @@ typedef struct {
     double improvement; // how often `a` is higher than `b`, ties counting half
     bool favours_a;     // the statistic is above its expected value
     bool exact;
+    double p_holm; // see su_holm
 } su_test;
 
 // Independent samples, each sorted and not empty. -INFINITY ranks last.
@@ -26,8 +27,11 @@ bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b
 // Pairs of finite values. Equal pairs are dropped, and rounding error breaks no tie.
 bool su_signed_rank(su_test *test, const double *a, const double *b, size_t count);
 
-// Replaces each p with Holm's adjusted one.
-bool su_holm(double *p, size_t count);
+// Fills p_holm for a family of tests that lie `stride` bytes apart.
+bool su_holm(su_test *first, size_t count, size_t stride);
+
+// After Holm's correction: 1 if `a` beat `b`, -1 if it lost, and 0 if the data cannot tell.
+int su_winner(const su_test *test);
 
 // The runs a side that give the rank-sum test 80% power at this level, if `improvement` is true.
 // INFINITY for an improvement of one half.

@@ -29,6 +29,8 @@ void su_write_task_comparisons(su_report *report, const su_group *task);
 // On the Acrobot's own metrics, where experiments trained on both of its tasks.
 void su_write_cross_comparisons(su_report *report);
 
+void su_write_comparisons_csv(su_text *csv, const su_report *report);
+
 // A bullet for each string of a JSON list.
 void su_write_bullets(su_report *report, const json_t *texts);
 void su_write_setup(su_report *report);

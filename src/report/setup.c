@@ -5,8 +5,6 @@
 #include "report/families.h"
 #include "report/sections.h"
 
-enum { MAX_OPEN_EXPERIMENTS = 24 };
-
 void su_write_bullets(su_report *report, const json_t *texts) {
     size_t index;
     const json_t *text;
@@ -88,7 +86,7 @@ static bool studies_share_streams(const su_report *report) {
 
 void su_write_setup(su_report *report) {
     su_print(report, "## Setup\n\n");
-    const bool folded = report->all.count > MAX_OPEN_EXPERIMENTS;
+    const bool folded = report->all.count > SU_MAX_OPEN_ROWS;
     su_fold_begin(&report->page, folded, "The task, budget and cost of every experiment");
     print_costs(report);
     su_fold_end(&report->page, folded);

@@ -28,6 +28,10 @@ static double mean_of(const double *sorted, size_t count) {
     return middle + sum / (double)count;
 }
 
+double su_median(const double *sorted, size_t count) {
+    return (sorted[(count - 1) / 2] + sorted[count / 2]) / 2;
+}
+
 su_description su_describe(const double *sorted, size_t count) {
     if (count == 0)
         return (su_description){NAN, NAN, NAN, NAN, NAN, NAN};
@@ -38,7 +42,7 @@ su_description su_describe(const double *sorted, size_t count) {
     return (su_description){.best = sorted[count - 1],
                             .worst = sorted[0],
                             .mean = mean,
-                            .median = (sorted[(count - 1) / 2] + sorted[count / 2]) / 2,
+                            .median = su_median(sorted, count),
                             .sd = count > 1 ? sqrt(squares / (double)(count - 1)) : NAN,
                             .iqm = mean_of(sorted + count / 4, count - 2 * (count / 4))};
 }

@@ -20,6 +20,7 @@ typedef struct {
 // Lowest first. No value may be NaN.
 void su_sort(double *values, size_t count);
 
+double su_median(const double *sorted, size_t count);
 su_description su_describe(const double *sorted, size_t count);
 
 // Interpolates between neighbours, as NumPy does. Takes linear time, and reorders `values`.

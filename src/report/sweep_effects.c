@@ -13,7 +13,6 @@ typedef struct {
     size_t pairs;
     double difference; // the median one
     su_test test;
-    double p_holm;
 } paired_test;
 
 // `rows` groups the cells by the other settings. `scratch` is [2 · rows].
@@ -34,22 +33,12 @@ static bool test_values(paired_test *t, su_arena *arena, const su_groups *rows, 
     return true;
 }
 
-static void correct(su_arena *arena, paired_test *tests, size_t count) {
-    double *p = SU_SCRATCH(arena, double, count);
-    for (size_t i = 0; p && i < count; i++)
-        p[i] = tests[i].test.p;
-    arena->failed |= !p || !su_holm(p, count);
-    for (size_t i = 0; p && i < count; i++)
-        tests[i].p_holm = p[i];
-}
-
 // The largest of the differences that are significant.
 static void state_finding(su_text *findings, su_arena *arena, const su_others *rest,
                           const paired_test *tests, size_t count) {
     const paired_test *largest = NULL;
     for (const paired_test *t = tests; t < tests + count; t++)
-        if (su_winner(&t->test, t->p_holm) &&
-            (!largest || fabs(t->difference) > fabs(largest->difference)))
+        if (su_winner(&t->test) && (!largest || fabs(t->difference) > fabs(largest->difference)))
             largest = t;
     su_text_printf(findings, "- In %s, ", rest->of->title);
     if (!largest) {
@@ -71,24 +60,24 @@ static void print_paired_tests(su_report *report, const su_others *rest, const p
     su_arena *arena = &report->arena;
     size_t decided = 0;
     for (size_t i = 0; i < count; i++)
-        decided += su_winner(&tests[i].test, tests[i].p_holm) != 0;
+        decided += su_winner(&tests[i].test) != 0;
     su_print(report,
              "**The effect of %s**: %zu of %s significant. The signed-rank test pairs the cells "
              "that agree in %s, and takes each cell's held-out IQM. Holm's correction runs over "
              "this table.\n\n",
              su_markdown_name(arena, rest->key), decided, su_counted(count, "comparison").text,
              su_markdown_name(arena, su_other_values(arena, NULL, rest)));
-    su_fold_begin(&report->page, count > 6, "Every comparison");
+    su_fold_begin(&report->page, count > SU_MAX_OPEN_TESTS, "Every comparison");
     su_table_head(&report->page, "A|B|>Pairs|>Median of A minus B|>p|>p, Holm|Reading");
     for (const paired_test *t = tests; t < tests + count; t++) {
         static const char *const readings[] = {"**B is better**", "cannot tell", "**A is better**"};
         su_print(report, "| %s | %s | %zu | %s | %s | %s | %s |\n", su_markdown_name(arena, t->a),
                  su_markdown_name(arena, t->b), t->pairs, su_score_word(t->difference).text,
-                 su_p_word(t->test.p).text, su_p_word(t->p_holm).text,
-                 readings[1 + su_winner(&t->test, t->p_holm)]);
+                 su_p_word(t->test.p).text, su_p_word(t->test.p_holm).text,
+                 readings[1 + su_winner(&t->test)]);
     }
     su_print(report, "\n");
-    su_fold_end(&report->page, count > 6);
+    su_fold_end(&report->page, count > SU_MAX_OPEN_TESTS);
 }
 
 void su_write_effect(su_report *report, su_text *findings, const su_sweep *s, const char *key) {
@@ -112,7 +101,7 @@ void su_write_effect(su_report *report, su_text *findings, const su_sweep *s, co
         }
     if (count == 0)
         return;
-    correct(arena, tests, count);
+    arena->failed |= !su_holm(&tests->test, count, sizeof *tests);
     state_finding(findings, arena, &rest, tests, count);
     print_paired_tests(report, &rest, tests, count);
 }

@@ -6,7 +6,7 @@
 #include "report/sections.h"
 #include "report/sweeps.h"
 
-enum { MAX_COLUMNS = 16, MAX_OPEN_ROWS = 24, LEAST_HEAT_CELLS = 9, MAX_HEAT_ROWS = 60 };
+enum { MAX_COLUMNS = 16, LEAST_HEAT_CELLS = 9, MAX_HEAT_ROWS = 60 };
 
 typedef struct {
     const char *column_key, *row_keys;
@@ -17,7 +17,7 @@ typedef struct {
 static void print_list(su_report *report, const su_sweep *s, const su_entry *best) {
     su_arena *arena = &report->arena;
     const su_others all = {s, NULL};
-    const bool folded = s->cells->count > MAX_OPEN_ROWS;
+    const bool folded = s->cells->count > SU_MAX_OPEN_ROWS;
     su_fold_begin(&report->page, folded, "Every cell");
     su_print(report, "| %s ", su_markdown_name(arena, su_other_values(arena, NULL, &all)));
     su_print(report,
@@ -140,5 +140,5 @@ void su_write_grid(su_report *report, const su_sweep *s) {
     const bool has_map = s->cells->count >= LEAST_HEAT_CELLS && g.rows.count <= MAX_HEAT_ROWS;
     if (has_map)
         show_heat_map(report, s, &g);
-    print_grid(report, &g, g.rows.count > (has_map ? MAX_OPEN_ROWS / 3 : MAX_OPEN_ROWS));
+    print_grid(report, &g, g.rows.count > (has_map ? SU_MAX_OPEN_ROWS / 3 : SU_MAX_OPEN_ROWS));
 }

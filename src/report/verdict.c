@@ -33,7 +33,7 @@ static outcomes find_outcomes(const su_family *family, const su_entry *subject, 
     for (size_t i = 0; i < family->comparison_count; i++) {
         const su_comparison *c = &family->comparisons[i];
         const int side = (c->a == subject) - (c->b == subject);
-        if (!side || side * su_winner(&c->test, c->p_holm) != outcome)
+        if (!side || side * su_winner(&c->test) != outcome)
             continue;
         if (!found.clearest ||
             fabs(c->test.improvement - 0.5) > fabs(found.clearest->test.improvement - 0.5))
@@ -121,10 +121,10 @@ static void print_other_pairs(su_report *report, const su_family *family, const 
     for (size_t i = 0; i < family->comparison_count; i++) {
         const su_comparison *c = &family->comparisons[i];
         pairs += c->a != leader;
-        decided += c->a != leader && su_winner(&c->test, c->p_holm);
+        decided += c->a != leader && su_winner(&c->test);
     }
     const su_comparison *last = &family->comparisons[family->comparison_count - 1];
-    const int winner = su_winner(&last->test, last->p_holm);
+    const int winner = su_winner(&last->test);
     if (pairs > 1 && (decided == 0 || decided == pairs))
         su_print(report, " %s of the rest can be told apart.", decided ? "Any two" : "No two");
     else if (pairs > 1)

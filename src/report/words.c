@@ -100,6 +100,10 @@ su_word su_grouped(double count) {
     return word;
 }
 
+su_word su_episode_word(double episode) {
+    return isinf(episode) ? (su_word){"never"} : su_grouped(episode);
+}
+
 su_word su_counted(double count, const char *noun) {
     su_word word;
     snprintf(word.text, sizeof word.text, "%s %s%s", su_grouped(count).text, noun,

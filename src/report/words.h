@@ -23,6 +23,8 @@ su_word su_score_word(double score);
 su_word su_amount_word(double amount);
 // A whole number, with commas: 5,000.
 su_word su_grouped(double count);
+// The same, and "never" for INFINITY.
+su_word su_episode_word(double episode);
 // "1 run", "5,000 runs".
 su_word su_counted(double count, const char *noun);
 su_word su_p_word(double p);
@@ -33,6 +35,9 @@ const char *su_list_joint(size_t index, size_t count);
 
 // Starts a table. Each of the titles, which '|' separates, is right-aligned if it begins with '>'.
 void su_table_head(su_text *page, const char *titles);
+
+// Longer tables are folded away.
+enum { SU_MAX_OPEN_ROWS = 24, SU_MAX_OPEN_TESTS = 6 };
 
 // Folds away what stands between them, if `folded`.
 void su_fold_begin(su_text *page, bool folded, const char *summary);

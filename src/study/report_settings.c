@@ -33,7 +33,7 @@ struct field {
     const schema *map;
 };
 
-enum { MAX_KEYS = 12, MAX_ITEMS = 1000, MAX_MILESTONES = 8 };
+enum { MAX_KEYS = 12, MAX_ITEMS = 1000 };
 
 static size_t count_cells(const su_study *study, const char *name) {
     size_t count = 0;
@@ -154,7 +154,7 @@ static const field section_fields[] = {
     {"baseline", .type = EXPERIMENT},
     {"showcase", .type = EXPERIMENT},
     {"log_axis", .type = FLAG},
-    {"milestones", NUMBER, .most = MAX_MILESTONES},
+    {"milestones", NUMBER, .most = SU_MAX_MILESTONES},
     {"claims", MAP, .most = MAX_ITEMS, .map = &claim},
     {"published", MAP, .most = MAX_ITEMS, .map = &(const schema){source_fields, NULL}},
     {0},

@@ -165,12 +165,14 @@ static void rounding_breaks_no_tie(void **state) {
 // SciPy has no Holm correction, so these are worked out from its definition.
 static void holm_steps_down_and_never_reorders(void **state) {
     (void)state;
-    double p[] = {0.04, 0.005, 0.7, 0.03, 0.01, 0.01, 0.6};
+    su_test tests[] = {{.p = 0.04}, {.p = 0.005}, {.p = 0.7}, {.p = 0.03},
+                       {.p = 0.01}, {.p = 0.01},  {.p = 0.6}};
     const double expected[] = {0.12, 0.035, 1, 0.12, 0.06, 0.06, 1};
-    assert_true(su_holm(p, SU_COUNT_OF(p)));
-    for (size_t i = 0; i < SU_COUNT_OF(p); i++)
-        assert_near(p[i], expected[i], 1e-15);
-    assert_true(su_holm(NULL, 0));
+    assert_true(su_holm(tests, SU_COUNT_OF(tests), sizeof *tests));
+    for (size_t i = 0; i < SU_COUNT_OF(tests); i++) {
+        assert_near(tests[i].p_holm, expected[i], 1e-15);
+        assert_int_equal(su_winner(&tests[i]), i == 1 ? -1 : 0);
+    }
 }
 
 static void summaries_and_intervals_match_scipy(void **state) {
