@@ -67,4 +67,5 @@ endif
 if get_option('tests') and not meson.is_subproject()
   subdir('tests')
   subdir('examples')
+  subdir('bench')
 endif
