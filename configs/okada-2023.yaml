@@ -11,6 +11,7 @@ experiments:
     offspring: 10
     parents: 5
     step_size: 1.0
+    starts: 1
     gene_range: 10
     activation: tanh
     precision: float64

@@ -47,14 +47,23 @@ report:
           two population sizes of his evolution strategy, so a different outcome may lie in the
           settings. The task, network and gene range are those of Part 1, and the 5,000
           evaluations are his throughout.
+        - >-
+          His p < 0.01 is in the abstracts of Part 3 (DE over ES and GA) and Part 4 (DE over PSO).
+          Each conclusion is stated once there, and is tested here at both population sizes.
       claims:
-        - {claim: "DE beats ES, with 10", better: de-10, worse: es-10, metric: train_score,
-           reported: p < 0.01}
-        - {claim: "DE beats ES, with 50", better: de-50, worse: es-50, metric: train_score,
-           reported: p < 0.01}
-        - {claim: "DE beats GA, with 10", better: de-10, worse: ga-10, metric: train_score,
-           reported: p < 0.01}
-        - {claim: "DE beats GA, with 50", better: de-50, worse: ga-50, metric: train_score,
-           reported: p < 0.01}
-        - {claim: "ES beats PSO, with 10", better: es-10, worse: pso-10, metric: train_score}
-        - {claim: "ES beats PSO, with 50", better: es-50, worse: pso-50, metric: train_score}
+        - {claim: DE beats ES with a population of 10, better: de-10, worse: es-10,
+           metric: train_score, reported: p < 0.01}
+        - {claim: DE beats ES with a population of 50, better: de-50, worse: es-50,
+           metric: train_score, reported: p < 0.01}
+        - {claim: DE beats GA with a population of 10, better: de-10, worse: ga-10,
+           metric: train_score, reported: p < 0.01}
+        - {claim: DE beats GA with a population of 50, better: de-50, worse: ga-50,
+           metric: train_score, reported: p < 0.01}
+        - {claim: DE beats PSO with a population of 10, better: de-10, worse: pso-10,
+           metric: train_score, reported: p < 0.01}
+        - {claim: DE beats PSO with a population of 50, better: de-50, worse: pso-50,
+           metric: train_score, reported: p < 0.01}
+        - {claim: ES beats PSO with a population of 10, better: es-10, worse: pso-10,
+           metric: train_score}
+        - {claim: ES beats PSO with a population of 50, better: es-50, worse: pso-50,
+           metric: train_score}

@@ -71,7 +71,7 @@ report:
         - title: The OpenAI Gym leaderboard, as Pan quotes it
           task: Acrobot-v1
           cautions:
-            - The entries are self-reported, and nobody checked them.
+            - The entries are self-reported.
             - >-
               Each is its author's best window of 100 episodes, which is higher than a last or a
               held-out average would be. Our last column is the like of that.

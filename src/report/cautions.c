@@ -32,8 +32,8 @@ static bool flatters(const su_entry *entry) {
 }
 
 // `format` has one %s, for the experiments to which the caution applies.
-static void print_caution(su_report *report, bool (*applies)(const su_entry *),
-                          const char *format) {
+static void add_caution(su_text *cautions, su_report *report, bool (*applies)(const su_entry *),
+                        const char *format) {
     const su_entry *named[MAX_NAMED];
     size_t count = 0;
     for (size_t i = 0; i < report->all.count; i++)
@@ -49,36 +49,37 @@ static void print_caution(su_report *report, bool (*applies)(const su_entry *),
     else
         for (size_t i = 0; i < count; i++)
             su_text_printf(&names, "%s%s", su_list_joint(i, count), named[i]->name);
-    su_print(report, format, su_keep_text(&report->arena, &names));
+    su_text_printf(cautions, format, su_keep_text(&report->arena, &names));
 }
 
 void su_write_cautions(su_report *report) {
-    const size_t before = report->page.length;
+    su_text cautions = {0};
     size_t runs = 0, diverged = 0;
     for (size_t i = 0; i < report->all.count; i++) {
         runs += report->all.members[i]->data->run_count;
         diverged += report->all.members[i]->diverged;
     }
-    print_caution(report, is_unfinished,
-                  "- **The study is unfinished**: runs are missing in %s.\n");
-    print_caution(report, has_diverged,
-                  su_format(&report->arena,
-                            "- **%zu of %s diverged**, in %%s. A diverged run has no score: the "
-                            "averages and figures leave it out, and the tests rank it last.\n",
-                            diverged, su_counted(runs, "run").text));
-    print_caution(report, starts_upright,
-                  "- In %s, some training episodes started near upright (`upright_starts`), which "
-                  "can raise the training score. No test episode did.\n");
-    print_caution(report, has_changed_task,
-                  "- The task is not the standard one in %s; see [Setup](#setup). Experiments are "
-                  "tested against each other only on the same task with the same settings.\n");
-    print_caution(report, flatters,
-                  "- In %s, the median training score is above the best held-out score. Evolution "
-                  "reports the best fitness that it ever saw, on the starts that it trained on; "
-                  "judge a controller by the held-out score.\n");
-    print_caution(report, has_few_runs,
-                  "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "
-                  "narrow.\n");
-    if (report->page.length > before)
-        su_print(report, "\n");
+    add_caution(&cautions, report, is_unfinished,
+                "- **The study is unfinished**: runs are missing in %s.\n");
+    add_caution(&cautions, report, has_diverged,
+                su_format(&report->arena,
+                          "- **%zu of %s diverged**, in %%s. A diverged run has no score: the "
+                          "averages and figures leave it out, and the tests rank it last.\n",
+                          diverged, su_counted(runs, "run").text));
+    add_caution(&cautions, report, starts_upright,
+                "- In %s, some training episodes started near upright (`upright_starts`), which "
+                "can raise the training score. No test episode did.\n");
+    add_caution(&cautions, report, has_changed_task,
+                "- The task is not the standard one in %s; see [Setup](#setup). Experiments are "
+                "tested against each other only on the same task with the same settings.\n");
+    add_caution(
+        &cautions, report, flatters,
+        "- Training scores flatter %s: no run matched the median one when held out. "
+        "Evolution reports the best fitness that it ever saw, on the starts that it trained on.\n");
+    add_caution(&cautions, report, has_few_runs,
+                "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "
+                "narrow.\n");
+    const char *list = su_keep_text(&report->arena, &cautions);
+    if (*list)
+        su_print(report, "Keep in mind:\n\n%s\n", list);
 }

@@ -76,7 +76,7 @@ static claims test_claims(su_report *report, const su_results *study, const json
 }
 
 static const char *reading(const finding *f) {
-    static const char *const readings[] = {"reversed", "not confirmed", "holds"};
+    static const char *const readings[] = {"the opposite holds", "not confirmed", "holds"};
     return f->tested ? readings[1 + su_winner(&f->test)] : "cannot be tested";
 }
 
@@ -120,6 +120,7 @@ void su_write_claim_verdicts(su_report *report) {
         size_t index;
         const json_t *source;
         json_array_foreach (json_object_get(study->report, "published"), index, source) {
+            su_write_agreement(report, study, source);
             print_verdicts(
                 report, study, source,
                 su_format(&report->arena, "The conclusions of %s, tested on these runs:",

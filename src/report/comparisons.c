@@ -2,7 +2,6 @@
 #include <string.h>
 
 #include "core/csv.h"
-#include "core/numeric.h"
 #include "report/families.h"
 #include "report/sections.h"
 
@@ -15,10 +14,7 @@ static void print_pair(su_report *report, const su_family *family, const su_comp
     if (winner)
         su_print(report, "**%s is better** |\n", winner > 0 ? "A" : "B");
     else
-        su_print(report, "cannot tell; needs %s |\n",
-                 su_runs_to_settle(&c->test, family->comparison_count,
-                                   SU_MIN(a->ranked_count, b->ranked_count))
-                     .text);
+        su_print(report, "cannot tell; needs %s |\n", su_runs_to_settle_pair(family, c).text);
 }
 
 static void print_matrix_cell(su_report *report, const su_family *family, const su_entry *row,
@@ -92,11 +88,12 @@ void su_write_cross_comparisons(su_report *report) {
     size_t count = 0;
     for (size_t i = 0; i < report->family_count; i++) {
         const su_family *family = &report->families[i];
-        if (!family->crosses_tasks || family->metric == SU_HEIGHT_REST)
+        if (!su_is_shown_across(family))
             continue;
         if (count++ == 0)
             su_print(report, "## Across the Acrobot's two tasks\n\nEvery controller on each "
                              "metric, whichever task trained it.\n\n");
+        su_write_family_verdict(report, family);
         print_family(report, family);
     }
 }

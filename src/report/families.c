@@ -120,6 +120,16 @@ su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs) {
     return word;
 }
 
+su_word su_runs_to_settle_pair(const su_family *family, const su_comparison *c) {
+    return su_runs_to_settle(&c->test, family->comparison_count,
+                             SU_MIN(c->a->scores[family->metric].ranked_count,
+                                    c->b->scores[family->metric].ranked_count));
+}
+
+bool su_is_shown_across(const su_family *family) {
+    return family->crosses_tasks && family->metric != SU_HEIGHT_REST;
+}
+
 const char *su_family_place(su_arena *arena, const su_family *family) {
     const char *task = su_markdown_text(arena, family->task);
     return *family->with

@@ -31,5 +31,10 @@ bool su_comparable(const su_entry *a, const su_entry *b, su_metric metric);
 // The runs a side that might settle one undecided test of `tests`, as "about 40 runs each".
 su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs);
 
+su_word su_runs_to_settle_pair(const su_family *family, const su_comparison *c);
+
+// Whether it sets the controllers of the Acrobot's two tasks against each other, held out.
+bool su_is_shown_across(const su_family *family);
+
 // The task and its settings, as markdown.
 const char *su_family_place(su_arena *arena, const su_family *family);

@@ -13,6 +13,8 @@ static const double FRAME_SECONDS = 0.07, HOLD_SECONDS = 1;
 // A longer episode plays at twice its speed.
 static const double LONGEST_AT_REAL_TIME = 20;
 
+static const double GOAL_HEIGHT = 0.75; // of Acrobot-v1
+
 typedef struct {
     const su_trace *trace;
     double dt;
@@ -20,6 +22,7 @@ typedef struct {
     int speed;        // times real time
     int frames, held; // of the motion, and of the pause after it
     int still;        // the row that a viewer without SMIL shows
+    bool has_goal;
 } film;
 
 static void draw_timing(su_figure *figure, const film *f) {
@@ -60,41 +63,53 @@ static void draw_turning(su_figure *figure, const film *f, int angle, int speed)
 
 // Leaves two groups open, with the origin at the link's far end.
 static void draw_link(su_figure *figure, const film *f, const int *columns, double length,
-                      const char *colour) {
+                      su_hue hue, const char *joint_colour) {
     append_angle(figure, "<g transform=\"rotate(", su_trace_value(f->trace, f->still, columns[0]));
     su_draw(figure, ")\">");
     draw_turning(figure, f, columns[0], columns[1]);
     su_draw(figure,
             "\n<path d=\"M0 0v%.1f\" stroke=\"%s\" stroke-width=\"12\" stroke-linecap=\"round\"/>"
-            "<circle r=\"4\" fill=\"#fff\" stroke=\"#222\" stroke-width=\"1.5\"/>"
+            "<circle r=\"7\" fill=\"%s\" stroke=\"#222\" stroke-width=\"1.5\"/>"
             "<g transform=\"translate(0 %.1f)\">\n",
-            length, colour, length);
+            length, su_colour(hue), joint_colour, length);
 }
 
-// Acrobot-v1's goal, a height of 0.75, is half the reach above the pivot.
-static void draw_stage(su_figure *figure, bool has_goal) {
+static void draw_joint_key(su_figure *figure, int y, const char *colour, const char *name) {
+    su_draw(figure, "<circle cx=\"16\" cy=\"%d\" r=\"5\" fill=\"%s\" stroke=\"#222\"/>", y, colour);
+    su_draw_text(figure, 26, y + 4, SU_FROM_LEFT, 99, name);
+}
+
+static void draw_goal(su_figure *figure, double left, double y, double width) {
+    su_draw(figure, "<path d=\"M%.0f %.0fh%.0f\" stroke=\"#555\" stroke-dasharray=\"5 4\"/>\n",
+            left, y, width);
+    su_draw_text(figure, left + 4, y - 6, SU_FROM_LEFT, 99, "goal");
+}
+
+static void draw_stage(su_figure *figure, const film *f) {
     su_draw(figure, "<circle cx=\"%d\" cy=\"%d\" r=\"%d\" fill=\"#f6f8fa\" stroke=\"#e4e4e4\"/>\n",
             CENTRE, CENTRE, REACH + 6);
-    if (!has_goal)
-        return;
-    su_draw(figure, "<path d=\"M%d %dh%d\" stroke=\"#555\" stroke-dasharray=\"5 4\"/>\n",
-            CENTRE - REACH - 6, CENTRE - REACH / 2, 2 * REACH + 12);
-    su_draw_text(figure, CENTRE - REACH - 6, CENTRE - REACH / 2.0 - 6, SU_FROM_LEFT, 99, "goal");
+    if (f->has_goal)
+        draw_goal(figure, 8, CENTRE - REACH * (2 * GOAL_HEIGHT - 1), 2 * (CENTRE - 8));
+    draw_joint_key(figure, HEIGHT - 32, su_colour(SU_VERMILION), "motor");
+    draw_joint_key(figure, HEIGHT - 14, "#fff", "free pivot");
 }
 
 static void draw_charts(su_figure *figure, const film *f) {
     const double seconds = (f->trace->rows - 1) * f->dt;
     su_panel height = {410, 20, 330, 170, .y = su_range_padded((su_range){0, 1, false})};
     su_panel torque = {410, 208, 330, 84, .y = su_range_padded((su_range){-1, 1, false})};
+    const char *time_title = f->speed == 1 ? "time (s)" : "time (s), played at twice the speed";
     su_panel *panels[] = {&height, &torque};
     for (int i = 0; i < 2; i++) {
         panels[i]->x = (su_range){0, seconds, false};
-        su_draw_x_axis(figure, panels[i], i ? "time (s)" : NULL);
+        su_draw_x_axis(figure, panels[i], i ? time_title : NULL);
         su_draw_y_axis(figure, panels[i], i ? "torque / limit" : "height of the tip");
         su_draw_frame(figure, panels[i], NULL);
         panels[i]->x.high = f->trace->rows - 1;
         su_draw_trace(figure, panels[i], f->trace, i ? 0 : su_trace_column(f->trace, "height"), i);
     }
+    if (f->has_goal)
+        draw_goal(figure, height.left, su_panel_y(&height, GOAL_HEIGHT), height.width);
     su_draw(figure,
             "<path d=\"M%.0f %.0fV%.0f\" stroke=\"#222\" transform=\"translate(%.1f)\">"
             "<animateTransform attributeName=\"transform\" type=\"translate\" "
@@ -106,12 +121,13 @@ static void draw_charts(su_figure *figure, const film *f) {
     su_draw(figure, "</path>\n");
 }
 
-static film plan_film(const su_trace *trace, double dt) {
+static film plan_film(const su_entry *entry, const su_trace *trace, double dt) {
     film f = {trace, dt, .frames_a_step = (int)SU_CLAMP(round(dt / FRAME_SECONDS), 1, 8)};
     f.speed = (trace->rows - 1) * dt > LONGEST_AT_REAL_TIME ? 2 : 1;
     f.frames = (trace->rows - 1) * f.frames_a_step;
     f.held = (int)fmin(ceil(HOLD_SECONDS * f.speed * f.frames_a_step / dt), f.frames);
     f.still = su_peak_row(trace, su_trace_column(trace, "height"));
+    f.has_goal = strcmp(entry->data->task, su_task_of_metric(SU_RETURN_100)) == 0;
     return f;
 }
 
@@ -127,18 +143,15 @@ void su_show_animation(su_report *report, const su_entry *entry, const su_trace 
     }
     if (!is_known)
         return;
-    const film f = plan_film(trace, dt);
+    const film f = plan_film(entry, trace, dt);
     su_figure figure = {"animation", entry->data->task, "The trained Acrobot in motion", WIDTH,
                         .height = HEIGHT};
-    draw_stage(&figure, strcmp(entry->data->task, su_task_of_metric(SU_RETURN_100)) == 0);
+    draw_stage(&figure, &f);
     su_draw(&figure, "<g transform=\"translate(%d %d)\">\n", CENTRE, CENTRE);
-    draw_link(&figure, &f, columns, REACH * upper / (upper + lower), su_colour(SU_SKY_BLUE));
-    draw_link(&figure, &f, columns + 2, REACH * lower / (upper + lower), su_colour(SU_BLUE));
+    draw_link(&figure, &f, columns, REACH * upper / (upper + lower), SU_SKY_BLUE, "#fff");
+    draw_link(&figure, &f, columns + 2, REACH * lower / (upper + lower), SU_BLUE,
+              su_colour(SU_VERMILION));
     su_draw(&figure, "</g></g></g></g></g>\n");
     draw_charts(&figure, &f);
-    su_show_figure(report, &figure,
-                   f.speed == 1 ? "The same episode after training, in real time. Only the middle "
-                                  "joint has a motor."
-                                : "The same episode after training, at twice its speed. Only the "
-                                  "middle joint has a motor.");
+    su_show_figure(report, &figure, "The same episode after training.");
 }

@@ -10,13 +10,14 @@ static const double LOG_AXIS_RATIO = 25;
 
 typedef struct {
     const su_entry *entry;
+    bool is_log;
     double steps[GRID], lower[GRID], median[GRID], upper[GRID];
 } band;
 
 // From where every run has a score, to where the median run ends. One that ends sooner keeps its
 // last score.
 static band band_of(su_arena *arena, const su_series *s, bool is_log) {
-    band b = {.entry = s->entry};
+    band b = {s->entry, .is_log = is_log};
     const size_t count = s->run_count;
     double *values = SU_SCRATCH(arena, double, count), first = 1;
     size_t *cursor = SU_SCRATCH(arena, size_t, count);
@@ -47,19 +48,19 @@ static band band_of(su_arena *arena, const su_series *s, bool is_log) {
 }
 
 static void draw_band(su_figure *figure, const su_panel *panel, const band *b, su_hue colour) {
-    su_path outline = su_path_begin(figure);
+    su_line outline = su_line_begin(figure);
     for (int g = 0; g < GRID; g++)
-        su_path_line(&outline, su_panel_x(panel, b->steps[g]), su_panel_y(panel, b->upper[g]));
+        su_line_to(&outline, su_panel_x(panel, b->steps[g]), su_panel_y(panel, b->upper[g]));
     for (int g = GRID - 1; g >= 0; g--)
-        su_path_line(&outline, su_panel_x(panel, b->steps[g]), su_panel_y(panel, b->lower[g]));
-    su_path_end(&outline, "fill=\"%s\" opacity=\".16\"", su_colour(colour));
+        su_line_to(&outline, su_panel_x(panel, b->steps[g]), su_panel_y(panel, b->lower[g]));
+    su_line_end(&outline, "fill=\"%s\" opacity=\".16\"", su_colour(colour));
 }
 
 static void draw_median(su_figure *figure, const su_panel *panel, const band *b, su_hue colour) {
-    su_path line = su_path_begin(figure);
+    su_line line = su_line_begin(figure);
     for (int g = 0; g < GRID; g++)
-        su_path_line(&line, su_panel_x(panel, b->steps[g]), su_panel_y(panel, b->median[g]));
-    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"", su_colour(colour));
+        su_line_to(&line, su_panel_x(panel, b->steps[g]), su_panel_y(panel, b->median[g]));
+    su_line_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.8\"", su_colour(colour));
     su_draw_end(figure, panel, b->steps[GRID - 1], b->median[GRID - 1], colour);
 }
 
@@ -72,8 +73,7 @@ typedef struct {
 
 // Learners and evolution never share a chart, because their curves measure different things.
 // Returns how many charts this kind fills.
-static size_t deal_bands(chart *charts, const band *bands, size_t band_count, bool evolved,
-                         bool is_log) {
+static size_t deal_bands(chart *charts, const band *bands, size_t band_count, bool evolved) {
     const band *kind[SU_MAX_SERIES];
     su_range steps = SU_NO_RANGE;
     size_t count = 0;
@@ -87,7 +87,7 @@ static size_t deal_bands(chart *charts, const band *bands, size_t band_count, bo
     for (size_t i = 0; i < count; i++) {
         chart *c = &charts[i * filled / count];
         c->lines[c->count++] = kind[i];
-        c->steps = su_effort_axis(steps, is_log);
+        c->steps = su_effort_axis(steps, kind[i]->is_log);
     }
     return filled;
 }
@@ -117,18 +117,19 @@ void su_show_learning_curves(su_report *report, const su_group *task) {
     su_range lengths = SU_NO_RANGE, scores = SU_NO_RANGE;
     for (size_t i = 0; i < chosen.count; i++)
         su_range_include(&lengths, chosen.items[i].entry->steps);
-    const bool is_log = su_wants_log_axis(report, lengths.high > LOG_AXIS_RATIO * lengths.low);
+    const bool is_uneven = lengths.high > LOG_AXIS_RATIO * lengths.low;
     band bands[SU_MAX_SERIES];
     for (size_t i = 0; i < chosen.count; i++) {
-        bands[i] = band_of(&report->arena, &chosen.items[i], is_log);
+        const su_series *s = &chosen.items[i];
+        bands[i] = band_of(&report->arena, s, su_wants_log_axis(report, s, is_uneven));
         for (int g = 0; g < GRID; g++) {
             su_range_include(&scores, bands[i].lower[g]);
             su_range_include(&scores, bands[i].upper[g]);
         }
     }
     chart charts[SU_MAX_SERIES / IN_PANEL + 1] = {0};
-    size_t count = deal_bands(charts, bands, chosen.count, false, is_log);
-    count += deal_bands(charts + count, bands, chosen.count, true, is_log);
+    size_t count = deal_bands(charts, bands, chosen.count, false);
+    count += deal_bands(charts + count, bands, chosen.count, true);
     if (count == 0)
         return;
     if (count == 2 && chosen.count <= IN_PANEL)

@@ -19,21 +19,32 @@ static int choose_columns(int *chosen, const su_trace *trace, const su_entry *en
     return count;
 }
 
+// Traces carry no units. The mountain car has none, and a plug-in's are unknown.
+static const char *axis_title(const su_entry *entry, const char *column) {
+    static const su_pair titles[] = {{"height", "height (0 to 1)"},
+                                     {"torque", "torque (N m)"},
+                                     {"angle", "angle (rad)"},
+                                     {"spin", "spin (rad/s)"}};
+    if (strcmp(entry->data->task, "CartPole-v1") == 0 && strcmp(column, "position") == 0)
+        return "position (m)";
+    const bool is_scaled = su_is_acrobot(entry) && su_task_number(entry, "torque_limit") != 1;
+    if (is_scaled && strcmp(column, "torque") == 0)
+        return "torque / limit";
+    const char *title = su_pair_find(titles, SU_COUNT_OF(titles), column);
+    return title && !entry->is_plugin ? title : column;
+}
+
 static void draw_row(su_figure *figure, const su_entry *entry, const su_trace traces[2], int column,
                      int row, const char *x_title) {
     static const char *const headings[] = {"Before training", "After training"};
     const bool is_of_step = column <= su_trace_column(traces, "reward");
-    const char *y_title = traces->names[column];
+    const char *y_title = axis_title(entry, traces->names[column]);
     su_range values = SU_NO_RANGE;
     for (const su_trace *trace = traces; trace < traces + 2; trace++)
         for (int i = is_of_step; i < trace->rows; i++)
             su_range_include(&values, su_trace_value(trace, i, column));
-    if (su_is_acrobot(entry)) {
+    if (su_is_acrobot(entry))
         values = (su_range){is_of_step ? -1 : 0, 1, false};
-        y_title = !is_of_step                                  ? "height (0 to 1)"
-                  : su_task_number(entry, "torque_limit") == 1 ? "torque (N m)"
-                                                               : "torque / limit";
-    }
     const int width = (SU_FIGURE_WIDTH - SU_LEFT_MARGIN - GAP - SU_RIGHT_MARGIN) / 2;
     for (int side = 0; side < 2; side++) {
         const su_panel panel = {SU_LEFT_MARGIN + side * (width + GAP),

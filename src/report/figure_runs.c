@@ -14,7 +14,7 @@ static const su_run_result *picked_run(const su_series *s, size_t pick) {
 
 static void draw_run(su_figure *figure, const su_panel *panel, const su_run_result *run,
                      bool in_episodes, su_hue colour) {
-    su_path line = su_path_begin(figure);
+    su_line line = su_line_begin(figure);
     double drawn_x = -INFINITY;
     for (const su_curve_point *point = run->curve; point <= su_last_point(run); point++) {
         const double x = su_panel_x(panel, effort(point, in_episodes));
@@ -22,10 +22,10 @@ static void draw_run(su_figure *figure, const su_panel *panel, const su_run_resu
                                         su_panel_x(panel, effort(point + 1, in_episodes)) > x + 2;
         if (x < drawn_x + 1 && !ends_or_starts_gap)
             continue;
-        su_path_line(&line, x, su_panel_y(panel, point->score));
+        su_line_to(&line, x, su_panel_y(panel, point->score));
         drawn_x = x;
     }
-    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.4\"", su_colour(colour));
+    su_line_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.4\"", su_colour(colour));
     su_draw_end(figure, panel, effort(su_last_point(run), in_episodes), su_last_point(run)->score,
                 colour);
 }
@@ -75,8 +75,7 @@ void su_show_single_runs(su_report *report, const su_group *task) {
         const int row = (int)(i / columns), column = (int)(i % columns);
         const su_panel panel = {SU_LEFT_MARGIN + column * (width + gap), 28 + row * pitch, width,
                                 height, .y = su_range_padded(scores)};
-        // Evolution does most of its gaining in its first few hundredths.
-        const bool is_log = su_wants_log_axis(report, chosen.items[i].entry->data->evolved);
+        const bool is_log = su_wants_log_axis(report, &chosen.items[i], false);
         draw_three_runs(&figure, panel, &chosen.items[i], is_log);
         figure.height = (row + 1) * pitch + 4;
     }

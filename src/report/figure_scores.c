@@ -8,27 +8,27 @@ static void draw_dots(su_figure *figure, const su_panel *row, const su_entry *en
                       su_metric metric, const char *colour) {
     const su_scores *scores = &entry->scores[metric];
     const bool is_crowd = scores->count > 40;
-    su_path dots = su_path_begin(figure);
+    su_line dots = su_line_begin(figure);
     for (size_t i = 0; i < scores->count; i++) {
         // Steps of the golden ratio spread equal scores evenly across the row.
         const double spread = fmod(0.5 + 0.618033988749895 * (double)i, 1) - 0.5;
-        su_path_dot(&dots, su_panel_x(row, scores->real[i]),
+        su_line_dot(&dots, su_panel_x(row, scores->real[i]),
                     row->top + row->height * (0.4 + 0.5 * spread));
     }
-    su_path_end(&dots, "stroke=\"%s\" stroke-width=\"%d\" stroke-linecap=\"round\" opacity=\".65\"",
+    su_line_end(&dots, "stroke=\"%s\" stroke-width=\"%d\" stroke-linecap=\"round\" opacity=\".65\"",
                 colour, is_crowd || row->height < 20 ? 3 : 6);
 }
 
 static void draw_middle(su_figure *figure, const su_panel *row, double iqm, su_interval interval) {
-    su_path tick = su_path_begin(figure);
+    su_line tick = su_line_begin(figure);
     const double y = row->top + 0.82 * row->height;
-    su_path_line(&tick, su_panel_x(row, iqm), row->top + 0.1 * row->height);
-    su_path_line(&tick, su_panel_x(row, iqm), y);
+    su_line_to(&tick, su_panel_x(row, iqm), row->top + 0.1 * row->height);
+    su_line_to(&tick, su_panel_x(row, iqm), y);
     if (!isnan(interval.low)) {
-        su_path_line(&tick, su_panel_x(row, interval.low), y);
-        su_path_line(&tick, su_panel_x(row, interval.high), y);
+        su_line_to(&tick, su_panel_x(row, interval.low), y);
+        su_line_to(&tick, su_panel_x(row, interval.high), y);
     }
-    su_path_end(&tick, "fill=\"none\" stroke=\"#000\" stroke-width=\"1.5\"");
+    su_line_end(&tick, "fill=\"none\" stroke=\"#000\" stroke-width=\"1.5\"");
 }
 
 static void draw_panel(su_figure *figure, const su_panel *panel, const su_group *rows,
@@ -57,7 +57,7 @@ static const char *training_heading(const su_group *rows) {
         evolved += rows->members[i]->data->evolved;
     return evolved == 0             ? "Last 100 in training, sampled"
            : evolved == rows->count ? "Best fitness in training, greedy"
-                                    : "Training: last 100, or best fitness";
+                                    : "Training: sampled; greedy if evolved";
 }
 
 void su_show_final_scores(su_report *report, const su_group *task) {
@@ -92,7 +92,7 @@ void su_show_final_scores(su_report *report, const su_group *task) {
     su_show_figure(
         report, &figure,
         su_format(&report->arena,
-                  "Each dot is a run. The black upright is the IQM, and its foot the "
+                  "Each dot is a run. The vertical bar is the IQM, and the line below it the "
                   "95%% interval.%s",
                   rows.count < task->count ? " Only the table has the further experiments." : ""));
     su_fold_end(&report->page, folded);

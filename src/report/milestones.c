@@ -39,7 +39,7 @@ static void print_milestone(su_report *report, const su_entry *entry, double sco
         su_print(report, " never |");
         return;
     }
-    su_print(report, " %s (first %s) |", su_episode_word(su_median(episodes, runs)).text,
+    su_print(report, " %s (earliest %s) |", su_episode_word(su_median(episodes, runs)).text,
              su_grouped(episodes[0]).text);
 }
 
@@ -57,9 +57,10 @@ void su_write_milestones(su_report *report, const su_group *task) {
     }
     if (count == 0)
         return;
-    su_print(report, "### Milestones\n\nThe episode at which the training score first reaches each "
-                     "level. For a learner that score is the mean of its last 100 episodes, so it "
-                     "lags behind single episodes. The median is over all runs.\n\n");
+    su_print(report,
+             "### Milestones\n\nThe episode at which the training score first reaches each "
+             "level. For a learner that score is the mean of its last 100 episodes, so it "
+             "lags behind single episodes. The median counts runs that never get there.\n\n");
     const bool folded = task->count > SU_MAX_OPEN_ROWS;
     su_fold_begin(&report->page, folded, "The milestones of every experiment");
     su_table_head(&report->page,

@@ -202,52 +202,52 @@ void su_append_tenths(su_text *text, long value) {
     su_text_append(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-su_path su_path_begin(su_figure *figure) {
+su_line su_line_begin(su_figure *figure) {
     su_draw(figure, "<path d=\"");
-    return (su_path){.figure = figure};
+    return (su_line){.figure = figure};
 }
 
 // A path's first relative move counts from the origin.
-static void write_point(su_path *path, const char *command) {
-    su_text *body = &path->figure->body;
+static void write_point(su_line *line, const char *command) {
+    su_text *body = &line->figure->body;
     su_text_append(body, command, 1);
-    su_append_tenths(body, path->x - path->written_x);
-    if (path->y >= path->written_y)
+    su_append_tenths(body, line->x - line->written_x);
+    if (line->y >= line->written_y)
         su_text_append(body, " ", 1);
-    su_append_tenths(body, path->y - path->written_y);
-    path->written_x = path->x;
-    path->written_y = path->y;
+    su_append_tenths(body, line->y - line->written_y);
+    line->written_x = line->x;
+    line->written_y = line->y;
 }
 
-void su_path_line(su_path *path, double x, double y) {
+void su_line_to(su_line *line, double x, double y) {
     const long next_x = lrint(10 * x), next_y = lrint(10 * y);
-    const long run = path->x - path->written_x, rise = path->y - path->written_y;
-    const long next_run = next_x - path->x, next_rise = next_y - path->y;
+    const long run = line->x - line->written_x, rise = line->y - line->written_y;
+    const long next_run = next_x - line->x, next_rise = next_y - line->y;
     if (run * next_rise != rise * next_run || run * next_run + rise * next_rise < 0)
-        write_point(path, " ");
-    path->x = next_x;
-    path->y = next_y;
-    if (!path->has_point)
-        write_point(path, "m");
-    path->has_point = true;
+        write_point(line, " ");
+    line->x = next_x;
+    line->y = next_y;
+    if (!line->has_point)
+        write_point(line, "m");
+    line->has_point = true;
 }
 
-void su_path_dot(su_path *path, double x, double y) {
-    path->x = lrint(10 * x);
-    path->y = lrint(10 * y);
-    write_point(path, "m");
-    su_text_append(&path->figure->body, "h0", 2);
+void su_line_dot(su_line *line, double x, double y) {
+    line->x = lrint(10 * x);
+    line->y = lrint(10 * y);
+    write_point(line, "m");
+    su_text_append(&line->figure->body, "h0", 2);
 }
 
-void su_path_end(su_path *path, const char *attributes, ...) {
-    if (path->has_point)
-        write_point(path, " ");
+void su_line_end(su_line *line, const char *attributes, ...) {
+    if (line->has_point)
+        write_point(line, " ");
     char text[256];
     va_list arguments;
     va_start(arguments, attributes);
     vsnprintf(text, sizeof text, attributes, arguments);
     va_end(arguments);
-    su_draw(path->figure, "\" %s/>\n", text);
+    su_draw(line->figure, "\" %s/>\n", text);
 }
 
 void su_draw_key(su_figure *figure, double x, double y, double room, su_hue hue, const char *name) {

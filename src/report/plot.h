@@ -59,18 +59,18 @@ void su_draw_x_axis(su_figure *figure, const su_panel *panel, const char *title)
 void su_draw_y_axis(su_figure *figure, const su_panel *panel, const char *title);
 void su_draw_frame(su_figure *figure, const su_panel *panel, const char *heading);
 
-// A path, in tenths of a pixel and relative moves. Points that add nothing are dropped.
+// An SVG path, in tenths of a pixel and relative moves. Points that add nothing are dropped.
 typedef struct {
     su_figure *figure;
     bool has_point;
     long x, y;                 // of the latest point
     long written_x, written_y; // of the latest that is written
-} su_path;
+} su_line;
 
-su_path su_path_begin(su_figure *figure);
-void su_path_line(su_path *path, double x, double y); // the first point is a move
-void su_path_dot(su_path *path, double x, double y);  // shows under a round line cap
-SU_PRINTF(2) void su_path_end(su_path *path, const char *attributes, ...);
+su_line su_line_begin(su_figure *figure);
+void su_line_to(su_line *line, double x, double y);  // the first point is a move
+void su_line_dot(su_line *line, double x, double y); // shows under a round line cap
+SU_PRINTF(2) void su_line_end(su_line *line, const char *attributes, ...);
 
 // Appends value / 10, as "-1.5" or "3", much faster than printf.
 void su_append_tenths(su_text *text, long value);

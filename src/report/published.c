@@ -52,12 +52,38 @@ static double mean_gap(const su_scores *ours, const json_t *figure, double publi
     return error > 0 ? (ours->about.mean - su_json_number(figure, "mean")) / error : NAN;
 }
 
-typedef struct {
-    size_t means, close; // how many means could be compared, and how many agree
-} agreement;
+void su_write_agreement(su_report *report, const su_results *study, const json_t *source) {
+    size_t index, means = 0, close = 0, singles = 0, within = 0;
+    const json_t *figure;
+    json_array_foreach (json_object_get(source, "figures"), index, figure) {
+        const su_entry *entry = entry_of(report, study, figure);
+        const su_metric metric = su_json_metric(figure);
+        if (!entry || metric == SU_METRIC_COUNT || entry->scores[metric].count < 2)
+            continue;
+        const su_scores *ours = &entry->scores[metric];
+        const double gap = mean_gap(ours, figure, su_json_number(source, "runs"));
+        const double value = su_json_number(figure, "value");
+        means += isfinite(gap) != 0;
+        close += fabs(gap) <= 2;
+        singles += is_single_run(figure);
+        within += value >= ours->about.worst && value <= ours->about.best;
+    }
+    if (means + singles == 0)
+        return;
+    su_print(report, "Of the scores in %s, ",
+             su_markdown_text(&report->arena, su_json_text(source, "name")));
+    if (means)
+        su_print(report, "**%zu of %s** %s with ours to within two standard errors%s", close,
+                 su_counted(means, "mean").text, close == 1 ? "agrees" : "agree",
+                 singles ? ", and " : "");
+    if (singles)
+        su_print(report, "**%zu of %s** %s within the range of our runs", within,
+                 su_counted(singles, "single score").text, within == 1 ? "lies" : "lie");
+    su_print(report, ".\n\n");
+}
 
 static void print_summary_row(su_report *report, const su_entry *entry, const json_t *figure,
-                              const json_t *source, agreement *tally) {
+                              const json_t *source) {
     const su_scores *ours = &entry->scores[su_json_metric(figure)];
     su_print(report, "| %s |", entry->name);
     for (int i = 0; i < SU_SUMMARIES; i++)
@@ -67,14 +93,11 @@ static void print_summary_row(su_report *report, const su_entry *entry, const js
     const double gap = mean_gap(ours, figure, su_json_number(source, "runs"));
     if (isfinite(gap))
         su_print(report, " %+.1f", gap);
-    tally->means += isfinite(gap) != 0;
-    tally->close += fabs(gap) <= 2;
     su_print(report, " | %s |\n", su_score_word(entry->scores[SU_TEST_SCORE].about.mean).text);
 }
 
 static void print_summaries(su_report *report, const su_results *study, const json_t *source,
                             su_metric metric) {
-    agreement tally = {0};
     size_t index, rows = 0;
     const json_t *figure;
     json_array_foreach (json_object_get(source, "figures"), index, figure) {
@@ -88,15 +111,14 @@ static void print_summaries(su_report *report, const su_results *study, const js
                                          ">Our held-out mean");
         }
         if (entry)
-            print_summary_row(report, entry, figure, source, &tally);
+            print_summary_row(report, entry, figure, source);
     }
-    if (tally.means)
+    if (rows && su_json_number(source, "runs") > 0)
         su_print(report,
-                 "\nThe gap is ours minus theirs, in standard errors, and is within two for %zu of "
-                 "the %zu. Chance alone puts about one in twenty beyond. The spread of their %g "
-                 "runs is estimated from their range, or else taken to be ours. Best and worst "
-                 "grow more extreme with more runs.\n",
-                 tally.close, tally.means, su_json_number(source, "runs"));
+                 "\nThe gap is ours minus theirs, in standard errors. Chance alone puts about one "
+                 "in twenty beyond two. The spread of their %g runs is estimated from their range, "
+                 "or else taken to be ours. Best and worst grow more extreme with more runs.\n",
+                 su_json_number(source, "runs"));
     if (rows)
         su_print(report, "\n");
 }

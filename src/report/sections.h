@@ -6,6 +6,9 @@
 // What beat what, in plain words. `findings` are the sweeps'.
 void su_write_verdict(su_report *report, const char *findings);
 
+// One paragraph of it.
+void su_write_family_verdict(su_report *report, const struct su_family *family);
+
 void su_write_cautions(su_report *report);
 
 // One table a task. `summary` gets the same as aligned plain text, unless it is NULL.

@@ -11,14 +11,14 @@ int su_trace_column(const su_trace *trace, const char *name) {
 
 void su_draw_trace(su_figure *figure, const su_panel *panel, const su_trace *trace, int column,
                    bool is_of_step) {
-    su_path line = su_path_begin(figure);
+    su_line line = su_line_begin(figure);
     for (int row = is_of_step; row < trace->rows; row++) {
         const double y = su_panel_y(panel, su_trace_value(trace, row, column));
         if (is_of_step)
-            su_path_line(&line, su_panel_x(panel, row - 1), y);
-        su_path_line(&line, su_panel_x(panel, row), y);
+            su_line_to(&line, su_panel_x(panel, row - 1), y);
+        su_line_to(&line, su_panel_x(panel, row), y);
     }
-    su_path_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\"",
+    su_line_end(&line, "fill=\"none\" stroke=\"%s\" stroke-width=\"1.3\"",
                 su_colour(is_of_step ? SU_VERMILION : SU_BLUE));
 }
 

@@ -1,7 +1,7 @@
 // The opening of a report. Every statement in it is derived from the runs.
+#include <math.h>
 #include <string.h>
 
-#include "core/numeric.h"
 #include "report/families.h"
 #include "report/sections.h"
 
@@ -48,54 +48,42 @@ static const su_entry *rival_in(const su_comparison *c, const su_entry *subject)
     return c->a == subject ? c->b : c->a;
 }
 
+// "`b` by 3.5" where the typical scores tell the story of the test, or else "`b` (-90.0)".
 static void print_rival(su_report *report, const su_family *family, const su_entry *subject,
-                        const su_entry *rival, bool with_gap) {
-    const double gap = typical(subject, family) - typical(rival, family);
-    su_print(report, "%s (", rival->name);
+                        const su_entry *rival, int outcome) {
+    const double lead = outcome * (typical(subject, family) - typical(rival, family));
+    const su_word score = su_score_word(typical(rival, family));
     if (!rival->scores[family->metric].count)
-        su_print(report, "every run diverged");
-    else if (!with_gap || gap == 0 || isnan(gap))
-        su_print(report, "%s", su_score_word(typical(rival, family)).text);
+        su_print(report, "%s (every run diverged)", rival->name);
+    else if (rival->diverged)
+        su_print(report, "%s (%s, with %s diverged)", rival->name, score.text,
+                 su_counted(rival->diverged, "run").text);
+    else if (lead > 0)
+        su_print(report, "%s by %s", rival->name, su_score_word(lead).text);
     else
-        su_print(report, "%s, %s %s", su_score_word(typical(rival, family)).text,
-                 su_score_word(fabs(gap)).text, gap > 0 ? "lower" : "higher");
-    if (rival->diverged && rival->scores[family->metric].count)
-        su_print(report, "; %zu of its runs diverged", rival->diverged);
-    su_print(report, ")");
+        su_print(report, "%s (%s)", rival->name, score.text);
 }
 
 static void print_rivals(su_report *report, const su_family *family, const su_entry *subject,
-                         const outcomes *found, bool with_gaps) {
+                         const outcomes *found, int outcome) {
     const size_t named = found->count > MAX_NAMED ? MAX_NAMED - 1 : found->count;
     for (size_t i = 0; i < named; i++) {
-        const su_comparison *c = found->named[i];
         su_print(report, "%s", su_list_joint(i, named + (named < found->count)));
-        print_rival(report, family, subject, rival_in(c, subject), with_gaps);
+        print_rival(report, family, subject, rival_in(found->named[i], subject), outcome);
     }
     if (named < found->count)
-        su_print(report, " and %s", su_counted(found->count - named, "other").text);
+        su_print(report, ", and %s", su_counted(found->count - named, "other").text);
     su_print(report, ".");
 }
 
-static su_word runs_to_settle(const su_family *family, const su_comparison *c) {
-    return su_runs_to_settle(&c->test, family->comparison_count,
-                             SU_MIN(c->a->scores[family->metric].ranked_count,
-                                    c->b->scores[family->metric].ranked_count));
-}
-
-static void print_runs_needed(su_report *report, const su_family *family, const su_entry *subject,
-                              const outcomes *open) {
-    const su_comparison *first = open->named[0], *clearest = open->clearest;
-    if (clearest->test.improvement == 0.5) {
+static void print_runs_needed(su_report *report, const su_family *family, const outcomes *open) {
+    const su_word runs = su_runs_to_settle_pair(family, open->clearest);
+    if (open->clearest->test.improvement == 0.5)
         su_print(report, " Their runs rank alike, so there is no gap that more runs would show.");
-        return;
-    }
-    su_print(report, " If the gap to %s is real, it would take %s to show it",
-             rival_in(clearest, subject)->name, runs_to_settle(family, clearest).text);
-    if (first != clearest)
-        su_print(report, "; that to %s, %s", rival_in(first, subject)->name,
-                 runs_to_settle(family, first).text);
-    su_print(report, ".");
+    else if (open->count == 1)
+        su_print(report, " If that gap is real, showing it would take %s.", runs.text);
+    else
+        su_print(report, " If those gaps are real, showing even one would take %s.", runs.text);
 }
 
 static void print_outcomes(su_report *report, const su_family *family, const su_entry *subject) {
@@ -110,9 +98,9 @@ static void print_outcomes(su_report *report, const su_family *family, const su_
         if (!found.count)
             continue;
         su_print(report, "%s", openings[is_baseline][order[i] + 1]);
-        print_rivals(report, family, subject, &found, order[i] != 0);
+        print_rivals(report, family, subject, &found, order[i]);
         if (order[i] == 0)
-            print_runs_needed(report, family, subject, &found);
+            print_runs_needed(report, family, &found);
     }
 }
 
@@ -130,11 +118,13 @@ static void print_other_pairs(su_report *report, const su_family *family, const 
     else if (pairs > 1)
         su_print(report, " Among the rest, %zu of the %zu pairs can be told apart.", decided,
                  pairs);
-    else if (pairs == 1 && winner)
-        su_print(report, " %s beat %s.", (winner > 0 ? last->a : last->b)->name,
-                 (winner > 0 ? last->b : last->a)->name);
-    else if (pairs == 1)
-        su_print(report, " The data cannot tell %s from %s.", last->a->name, last->b->name);
+    else if (pairs == 1 && winner) {
+        const su_entry *better = winner > 0 ? last->a : last->b;
+        su_print(report, " %s beat ", better->name);
+        print_rival(report, family, better, rival_in(last, better), 1);
+        su_print(report, ".");
+    } else if (pairs == 1)
+        su_print(report, " Of the other two, neither beat the other.");
 }
 
 static void print_budgets(su_report *report, const su_group *entries) {
@@ -156,11 +146,11 @@ static void print_budgets(su_report *report, const su_group *entries) {
         su_print(report, " **The budgets differ**; see [Setup](#setup).");
         return;
     }
-    su_print(report, " %s: a run trained for between %s steps (%s) and %s (%s).",
+    su_print(report, " %s: a run of %s trained for %s steps, and one of %s for %s.",
              !same_budget ? "**The budgets differ**"
                           : "The budgets are equal in episodes, but differ in steps",
-             su_amount_word(least->steps).text, least->name, su_amount_word(most->steps).text,
-             most->name);
+             least->name, su_amount_word(least->steps).text, most->name,
+             su_amount_word(most->steps).text);
 }
 
 static void print_alone(su_report *report, const su_family *family) {
@@ -173,26 +163,30 @@ static void print_alone(su_report *report, const su_family *family) {
                  entry->name, score_name(report, family), su_score_word(scores->about.iqm).text);
         return;
     }
-    su_print(report, "%s reached a typical %s of **%s**. Its %s scored from %s to %s.", entry->name,
+    su_print(report, "%s reached a typical %s of **%s**. Its %s ", entry->name,
              score_name(report, family), su_score_word(scores->about.iqm).text,
-             su_counted(scores->count, entry->diverged ? "surviving run" : "run").text,
-             su_score_word(scores->about.worst).text, su_score_word(scores->about.best).text);
+             su_counted(scores->count, entry->diverged ? "surviving run" : "run").text);
+    if (scores->about.worst == scores->about.best)
+        su_print(report, "all scored the same.");
+    else
+        su_print(report, "scored from %s to %s.", su_score_word(scores->about.worst).text,
+                 su_score_word(scores->about.best).text);
+}
+
+static const char *leader_standing(const su_family *family) {
+    const su_entry *leader = family->entries.members[0];
+    if (find_outcomes(family, leader, 1).count + 1 == family->entries.count)
+        return "did best";
+    if (typical(family->entries.members[1], family) == typical(leader, family))
+        return "tied for the highest score";
+    return family->baseline ? "scored highest" : "scored highest, but is not a clear winner";
 }
 
 static void print_contest(su_report *report, const su_family *family) {
     const su_entry *leader = family->entries.members[0], *baseline = family->baseline;
-    const su_word score = su_score_word(typical(leader, family));
-    const char *gloss =
-        family == report->families ? " in tests after training (higher is better)" : "";
-    if (find_outcomes(family, leader, 1).count + 1 == family->entries.count)
-        su_print(report, "**%s did best**, with a typical %s of %s%s.", leader->name,
-                 score_name(report, family), score.text, gloss);
-    else
-        su_print(report, "%s%s %s the highest typical %s, %s%s.",
-                 baseline ? "" : "**there is no clear winner**. ", leader->name,
-                 typical(family->entries.members[1], family) == typical(leader, family) ? "shared"
-                                                                                        : "had",
-                 score_name(report, family), score.text, gloss);
+    su_print(report, "**%s %s**. Its typical %s is %s%s.", leader->name, leader_standing(family),
+             score_name(report, family), su_score_word(typical(leader, family)).text,
+             family == report->families ? ", and higher is better" : "");
     // Across tasks, the baseline is no natural rival, and the tables say the rest.
     if (baseline && family->crosses_tasks)
         return;
@@ -218,7 +212,7 @@ static void print_balance(su_report *report, const su_family *family) {
                  su_percent_word(held->best).text);
 }
 
-static void print_family(su_report *report, const su_family *family) {
+void su_write_family_verdict(su_report *report, const su_family *family) {
     const char *place = su_family_place(&report->arena, family);
     if (family->crosses_tasks)
         su_print(report, "With the controllers of both Acrobot tasks tested on %s, ", place);
@@ -235,12 +229,15 @@ static void print_family(su_report *report, const su_family *family) {
 }
 
 static void print_families(su_report *report) {
+    // With one experiment on each of two tasks, only a test across them compares anything.
+    const bool only_across = report->all.count == 2 && report->tasks.count == 2;
     size_t count = 0;
     for (size_t i = 0; i < report->family_count; i++) {
         const su_family *family = &report->families[i];
-        const bool is_cross = family->crosses_tasks && family->metric != SU_HEIGHT_REST;
-        if ((family->metric == SU_TEST_SCORE || is_cross) && count++ < MAX_PARAGRAPHS)
-            print_family(report, family);
+        const bool is_stated =
+            family->metric == SU_TEST_SCORE || (su_is_shown_across(family) && only_across);
+        if (is_stated && count++ < MAX_PARAGRAPHS)
+            su_write_family_verdict(report, family);
     }
     if (count == 0)
         su_print(report, "No run has finished, so there is nothing to report yet.\n\n");
@@ -257,8 +254,8 @@ void su_write_verdict(su_report *report, const char *findings) {
     for (size_t i = 0; i < report->family_count; i++)
         has_tests |= report->families[i].comparison_count > 0;
     su_print(report,
-             "A *run* trains one controller from scratch. Its score is its average over 100 "
-             "held-out test episodes, and higher is better. *Typical* is the mean of the middle "
+             "A *run* trains one controller from scratch. Its score is the average of 100 test "
+             "episodes that training never saw (*held out*). *Typical* is the mean of the middle "
              "half of the runs (the interquartile mean, IQM).%s\n\n",
              has_tests
                  ? " *Beat* means that luck is an unlikely explanation (p &lt; 0.05, allowing "
