@@ -9,31 +9,41 @@ test_dependencies = [
 
 # Each folder adds to this: a test's name, and its sources.
 test_programs = {}
-test_link_args = {} # by name, for the few that need any
+# By name, for the tests that need them: c_args, link_args, link_with, depends and suite.
+test_extras = {}
 
+subdir('env') # first, since others load its plug-ins
+subdir('api')
+subdir('cli')
 subdir('config')
 subdir('core')
-subdir('env')
 subdir('export')
 subdir('fuzz')
+subdir('learners')
+subdir('nn')
 subdir('optimizers')
 subdir('policy')
 subdir('report')
 subdir('store')
-subdir('api') # after env, whose plug-ins it loads
-subdir('cli')
+subdir('training')
 
 foreach name, test_sources : test_programs
+  extras = test_extras.get(name, {})
   test(
     name,
     executable(
       'test-' + name,
       test_sources,
       dependencies: test_dependencies,
-      link_args: test_link_args.get(name, []),
+      c_args: extras.get('c_args', []),
+      link_args: extras.get('link_args', []),
+      link_with: extras.get('link_with', []),
     ),
+    depends: extras.get('depends', []),
+    suite: extras.get('suite', []),
+    priority: extras.has_key('suite') ? 1 : 0, # the longest start first
     env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
     protocol: 'tap',
-    timeout: 300,
+    timeout: 600,
   )
 endforeach

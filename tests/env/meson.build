@@ -1,5 +1,9 @@
 test_programs += {
   'gymnasium': files('test_gymnasium.c'),
+  'lane-math': files('test_lane_math.c'),
+  'plugin': files('test_plugin.c'),
+  'plugin-training': files('test_plugin_training.c'),
+  'same-bits': files('test_same_bits.c'),
   'tasks': files('test_tasks.c'),
 }
 
@@ -10,6 +14,7 @@ foreach name, recipe : {
   'dial': [files('dial.c'), []],
   'dial_future': [files('dial.c'), '-DDIAL_ABI=99'],
   'dial_unnamed': [files('dial.c'), '-Dsu_plugin_task=another_name'],
+  'spy': [files('../learners/spy.c'), []],
 }
   plugins += shared_module(
     name,
@@ -21,6 +26,7 @@ foreach name, recipe : {
   )
   plugin_paths += '-D@0@_PLUGIN="@1@"'.format(name.to_upper(), plugins[-1].full_path())
 endforeach
+with_plugins = {'c_args': plugin_paths, 'depends': plugins}
 
 math_probes = []
 foreach isa, isa_flags : instruction_sets
@@ -34,20 +40,9 @@ foreach isa, isa_flags : instruction_sets
   endforeach
 endforeach
 
-# These need more than their sources.
-foreach name : ['lane-math', 'plugin', 'plugin-training', 'same-bits']
-  test(
-    name,
-    executable(
-      'test-' + name,
-      'test_@0@.c'.format(name.underscorify()),
-      c_args: plugin_paths,
-      link_with: math_probes,
-      dependencies: test_dependencies,
-    ),
-    depends: plugins,
-    env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
-    protocol: 'tap',
-    timeout: 300,
-  )
-endforeach
+test_extras += {
+  'lane-math': {'link_with': math_probes},
+  'plugin': with_plugins,
+  'plugin-training': with_plugins + {'suite': 'long'},
+  'same-bits': with_plugins,
+}

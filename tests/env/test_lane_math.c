@@ -2,8 +2,8 @@
 #include <float.h>
 
 #include "core/random.h"
-#include "env/isa_tests.h"
 #include "env/math_probe.h"
+#include "support/isa_tests.h"
 
 typedef struct {
     lane_function function;

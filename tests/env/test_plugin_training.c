@@ -2,45 +2,22 @@
 #include "env/dial.h"
 #include "env/plugin.h"
 #include "study/config.h"
-#include "study/pack.h"
-#include "support/check.h"
+#include "support/training.h"
 
 // A puck that is left alone scores about -7.7, and a well-steered one about -0.8.
 static const double STEERED = -3;
 
-static su_run_output train(const su_experiment *experiment) {
-    su_error error;
-    su_pack *pack = su_pack_create(experiment, 0, (const int[]){0}, 1, NULL, &error);
-    assert_succeeds(pack, error);
-    while (su_pack_advance(pack))
-        ;
-    su_run_output output;
-    assert_succeeds(su_pack_finish(pack, 0, &output, &error), error);
-    su_pack_destroy(pack);
-    return output;
-}
-
 // With the algorithm's defaults, but for sizes that make the test quick and steady.
 static su_run_result train_with(const su_algorithm *algorithm, su_task *task, int64_t steps) {
     static const su_pair small[] = {{"envs", "16"}, {"control_levels", "3"}, {"starts", "16"}};
-    su_error error;
-    void *settings =
-        su_settings_create(&task->arena, algorithm->settings, algorithm->settings_size);
-    if (algorithm->learner)
-        assert_true(su_settings_set(settings, algorithm->settings, "hidden", "[16, 16]", NULL));
+    su_experiment experiment =
+        experiment_on(task, algorithm->name, algorithm->learner ? "hidden=[16,16]" : "");
     for (size_t i = 0; i < SU_COUNT_OF(small); i++)
-        su_settings_set(settings, algorithm->settings, small[i].key, small[i].value, NULL);
-    assert_succeeds(su_algorithm_check(algorithm, settings, task, &error), error);
-
-    su_run_output output = train(&(su_experiment){.name = "plug-in",
-                                                  .task = task,
-                                                  .algorithm = algorithm,
-                                                  .settings = settings,
-                                                  .budget = {SU_STEPS, steps}});
-    su_run_result result = output.result;
-    result.curve = NULL;
-    su_run_output_free(&output);
-    return result;
+        su_settings_set(experiment.settings, algorithm->settings, small[i].key, small[i].value,
+                        NULL);
+    experiment.name = "plug-in";
+    experiment.budget = (su_budget){SU_STEPS, steps};
+    return result_of(&experiment, 0);
 }
 
 static void every_algorithm_steers_the_puck(void **state) {
@@ -76,7 +53,8 @@ static void the_example_config_trains(void **state) {
     su_study *study = su_study_load(SOURCE_ROOT "/examples/puck.yaml", &override, 1, &error);
     assert_succeeds(study, error);
     assert_int_equal(study->experiment_count, 2);
-    su_run_output light = train(&study->experiments[0]), heavy = train(&study->experiments[1]);
+    su_run_output light = train_alone(&study->experiments[0], 0);
+    su_run_output heavy = train_alone(&study->experiments[1], 0);
     assert_true(light.result.score[SU_TEST_SCORE] > heavy.result.score[SU_TEST_SCORE]);
     assert_true(heavy.result.score[SU_TEST_SCORE] > STEERED);
     assert_string_equal(heavy.policy->task, "Puck-v0");

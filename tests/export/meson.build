@@ -1,15 +1,9 @@
-test(
-  'c-header',
-  executable(
-    'test-c-header',
-    'test_c_header.c',
-    c_args: [
+test_programs += {'c-header': files('test_c_header.c')}
+test_extras += {
+  'c-header': {
+    'c_args': [
       '-DCOMPILER="@0@"'.format(' '.join(cc.cmd_array())),
       '-DSCRATCH="@0@"'.format(meson.current_build_dir()),
     ],
-    dependencies: test_dependencies,
-  ),
-  env: {'CMOCKA_MESSAGE_OUTPUT': 'TAP'},
-  protocol: 'tap',
-  timeout: 300,
-)
+  },
+}

@@ -1,11 +1,7 @@
 // Drives an optimiser on the standard test functions.
 #pragma once
 
-#include "support/check.h"
-
-#include <stdio.h>
-
-#include "algos/algorithm.h"
+#include "support/training.h"
 
 // The functions are costs, and each is 0 where all genes are 1.
 typedef double cost_function(const float *x, int genes);
@@ -45,18 +41,6 @@ static inline double rosenbrock(const float *x, int genes) {
         sum += 100 * valley * valley + (1.0 - x[i]) * (1.0 - x[i]);
     }
     return sum;
-}
-
-// `assignments` is "name=value name=value".
-static inline void *settings_from(su_arena *arena, const su_algorithm *algorithm,
-                                  const char *assignments) {
-    void *settings = su_settings_create(arena, algorithm->settings, algorithm->settings_size);
-    char name[32], value[32];
-    su_error error;
-    for (int used; sscanf(assignments, " %31[^=]=%31s%n", name, value, &used) == 2;
-         assignments += used)
-        assert_succeeds(su_settings_set(settings, algorithm->settings, name, value, &error), error);
-    return settings;
 }
 
 typedef struct {

@@ -1,0 +1,78 @@
+// With its defaults, every algorithm learns as well as the docs say.
+#include "support/training.h"
+
+static const char SWING[] = "Acrobot-v1", HEIGHT[] = "AcrobotHeight-v0";
+
+static su_experiment defaults(const char *task, const char *algorithm) {
+    return experiment_on(su_task_create(task, NULL), algorithm, "");
+}
+
+static void okadas_setting_b_reaches_his_fitness_and_replays_exactly(void **state) {
+    (void)state;
+    const su_experiment experiment = defaults(HEIGHT, "es");
+    double mean = 0;
+    for (int run = 0; run < 11; run++) {
+        const su_run_result result = result_of(&experiment, run);
+        assert_int_equal(result.episodes, 5000);
+        assert_near(result.score[SU_TRAIN_SCORE], result.score[SU_HEIGHT_REST], 0);
+        mean += result.score[SU_TRAIN_SCORE] / 11;
+    }
+    assert_near(mean, (0.43 + 0.455) / 2, (0.455 - 0.43) / 2);
+    su_task_destroy(experiment.task);
+}
+
+// Stops as soon as more than half of the runs are above the bar.
+static void assert_median_above(su_experiment experiment, int runs, double bar) {
+    int above = 0;
+    for (int run = 0; run < runs && 2 * above <= runs; run++) {
+        const double score = result_of(&experiment, run).score[SU_TEST_SCORE];
+        print_message("# %s on %s: %.4g\n", experiment.name, experiment.task->type->name, score);
+        above += score > bar;
+    }
+    if (2 * above <= runs)
+        fail_msg("%s is above %g in only %d of %d runs", experiment.name, bar, above, runs);
+    su_task_destroy(experiment.task);
+}
+
+static void the_optimisers_learn_both_acrobots(void **state) {
+    (void)state;
+    for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++)
+        if ((*algorithm)->optimizer) {
+            assert_median_above(defaults(SWING, (*algorithm)->name), 5, -90);
+            assert_median_above(defaults(HEIGHT, (*algorithm)->name), 3, 0.3);
+        }
+}
+
+static void the_actor_critic_is_steady(void **state) {
+    (void)state;
+    const su_experiment experiment = defaults(SWING, "actor-critic");
+    int good = 0, sound = 0, good_held_out = 0;
+    for (int run = 0; run < 20; run++) {
+        const su_run_result result = result_of(&experiment, run);
+        print_message("# %.2f, held out %.2f\n", result.score[SU_TRAIN_SCORE],
+                      result.score[SU_TEST_SCORE]);
+        good += result.score[SU_TRAIN_SCORE] >= -86;
+        sound += result.score[SU_TRAIN_SCORE] > -100;
+        good_held_out += result.score[SU_TEST_SCORE] > -90;
+    }
+    assert_in_range(good, 11, 20);
+    assert_in_range(sound, 19, 20);
+    assert_in_range(good_held_out, 11, 20);
+    su_task_destroy(experiment.task);
+}
+
+static void ppo_and_dqn_match_rl_zoo(void **state) {
+    (void)state;
+    assert_median_above(defaults(SWING, "ppo"), 10, -73.5);
+    assert_median_above(defaults(SWING, "dqn"), 10, -76.6);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(okadas_setting_b_reaches_his_fitness_and_replays_exactly),
+        cmocka_unit_test(the_optimisers_learn_both_acrobots),
+        cmocka_unit_test(the_actor_critic_is_steady),
+        cmocka_unit_test(ppo_and_dqn_match_rl_zoo),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
