@@ -70,7 +70,7 @@ void su_write_cautions(su_report *report) {
                 "- In %s, some training episodes started near upright (`upright_starts`), which "
                 "can raise the training score. No test episode did.\n");
     add_caution(&cautions, report, has_changed_task,
-                "- The task is not the standard one in %s; see [Setup](#setup). Experiments are "
+                "- The task's settings are changed in %s; see [Setup](#setup). Experiments are "
                 "tested against each other only on the same task with the same settings.\n");
     add_caution(
         &cautions, report, flatters,

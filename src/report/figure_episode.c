@@ -107,7 +107,9 @@ void su_show_episode(su_report *report, const su_group *task) {
     su_arena *arena = &report->arena;
     const su_entry *entry = choose_entry(report, task);
     const bool from_rest = trained_from_rest(entry);
-    const bool by_rest = from_rest && strcmp(task->key, su_task_of_metric(SU_HEIGHT_REST)) == 0;
+    // With a changed task, the episode shown may not be the one that height_rest scores.
+    const bool by_rest = from_rest && !*entry->tested_with &&
+                         strcmp(task->key, su_task_of_metric(SU_HEIGHT_REST)) == 0;
     const su_metric metric = by_rest ? SU_HEIGHT_REST : SU_TEST_SCORE;
     const su_run_result *run = best_run(entry, metric);
     su_trace traces[2];

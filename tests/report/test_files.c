@@ -47,6 +47,8 @@ static void the_same_results_give_the_same_bytes(void **state) {
     su_text_free(&there);
 
     su_text page = read_file("elsewhere/report.md");
+    // These episodes are shorter than the one that height_rest scores.
+    assert_contains(page.bytes, "its best by `test_score`");
     assert_int_equal(occurrences(page.bytes, "](figures/"), 5);
     for (char *link = page.bytes; (link = strstr(link, "](figures/")); link += strlen(link) + 1) {
         *strchr(link, ')') = '\0';

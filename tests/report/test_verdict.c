@@ -116,7 +116,7 @@ static void unlike_measures_are_never_ranked(void **state) {
             apart);
     const char *page = report_on("r");
     assert_contains(page, "**`learnt` did best**");
-    assert_contains(page, "The task is not the standard one in `shorter`");
+    assert_contains(page, "The task's settings are changed in `shorter`");
     const char *csv = contents_of("r/comparisons.csv");
     assert_int_equal(occurrences(csv, "\n"), 2);
     assert_contains(csv, "\ntest_score,learnt,evolved,");
