@@ -22,6 +22,7 @@ su_adam_pace su_adam_tick(su_adam *adam, double rate) {
     const double correction = sqrt(1 - adam->unseen[1]);
     return (su_adam_pace){.rate = (float)(rate * correction / (1 - adam->unseen[0])),
                           .epsilon = (float)(SU_ADAM_EPSILON * correction),
+                          .mean_decay = (float)SU_ADAM_BETA1,
                           .square_decay = (float)adam->square_decay,
                           .square_gain = (float)(1 - adam->square_decay)};
 }

@@ -27,7 +27,7 @@ double su_limit_norm(float *gradient, size_t size, double limit);
 // One step's rate and epsilon, with the bias corrections folded in.
 typedef struct {
     float rate, epsilon;
-    float square_decay, square_gain; // beta2, and 1 − beta2
+    float mean_decay, square_decay, square_gain; // beta1, beta2, and 1 − beta2
 } su_adam_pace;
 
 // Counts a step.

@@ -10,6 +10,7 @@ su_online *su_online_create(su_arena *arena, const su_shape *shape, float *param
     su_online online = {
         .shape = *shape, .parameters = parameters, .kernels = SU_PICK(su_online_kernels, f32)};
     online.adam = su_adam_create(arena, su_shape_parameters(shape));
+    online.direction = SU_STATE(arena, float, su_shape_parameters(shape));
     online.gradient = SU_SCRATCH(arena, float, su_shape_parameters(shape));
     for (int i = 0; i <= shape->depth; i++) {
         const size_t padded = (size_t)SU_ROUND_UP(shape->width[i], 16);
@@ -18,7 +19,7 @@ su_online *su_online_create(su_arena *arena, const su_shape *shape, float *param
     }
     for (int i = 0; i < shape->depth; i++) {
         online.layers[i] = su_shape_layer(shape, i);
-        online.idle[i] = SU_STATE(arena, int64_t, (size_t)shape->width[i + 1]);
+        online.rest[i] = SU_STATE(arena, su_row_rest, (size_t)shape->width[i + 1]);
     }
     // With one sample there is nothing for OpenBLAS to gain at any width.
     if (engine == SU_ENGINE_BLAS)

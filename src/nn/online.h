@@ -1,9 +1,15 @@
 // A network that takes an Adam step on every single sample. The fused engine never stores a whole
-// gradient: it passes over each row of weights once, and leaves the rows of dead units alone.
+// gradient: it passes over each row of weights once, and a row without a gradient only coasts.
 #pragma once
 
 #include "nn/descent.h"
 #include "nn/network.h"
+
+// What has become of a row since its last gradient.
+typedef struct {
+    float momentum;               // its latest step over its first; 0 while the row has a gradient
+    float mean_left, square_left; // the shares of its moments that have not decayed
+} su_row_rest;
 
 typedef struct su_online {
     su_shape shape;
@@ -13,7 +19,8 @@ typedef struct su_online {
     float *activation[SU_MAX_LAYERS + 1]; // each [width], then zeros up to a multiple of 16
     float *delta[SU_MAX_LAYERS + 1];      // likewise
     float *gradient;
-    int64_t *idle[SU_MAX_LAYERS]; // each [outputs]: steps since the unit last had a gradient
+    su_row_rest *rest[SU_MAX_LAYERS]; // each [outputs]
+    float *direction;                 // like the parameters: where a coasting row is going
     const struct su_online_kernels *kernels;
     su_batch *blas; // on that engine; otherwise NULL
 } su_online;

@@ -9,24 +9,26 @@
 // Added to both moments, so that they never decay into denormals, which are slow.
 static const float MOMENT_FLOOR = 1e-30F;
 
-// After this many steps without a gradient, what is left of a unit's momentum moves its weights
-// by less than their rounding.
-enum { STEPS_TO_SLEEP = 160 };
+// When a row's momentum has faded this far, it moves the weights by less than their rounding.
+static const float FADED = 5e-8F;
 
 // A dot product has this many partial sums on every instruction set.
 enum { PARTIAL_SUMS = 16, PARTS = PARTIAL_SUMS / WIDTH };
 
+SU_INLINE lanes adam_direction(lanes mean, lanes square, su_adam_pace pace) {
+    return mean / (lanes_sqrt(square) + pace.epsilon);
+}
+
 SU_INLINE void adam_vector(float *weights, float *means, float *squares, lanes gradient,
                            su_adam_pace pace) {
     const lanes floor = splat(MOMENT_FLOOR);
-    lanes mean = mul_add(splat((float)SU_ADAM_BETA1), load(means),
-                         mul_add(splat((float)(1 - SU_ADAM_BETA1)), gradient, floor));
-    lanes square = mul_add(splat(pace.square_decay), load(squares),
-                           mul_add(pace.square_gain * gradient, gradient, floor));
+    const lanes mean = mul_add(splat(pace.mean_decay), load(means),
+                               mul_add(splat((float)(1 - SU_ADAM_BETA1)), gradient, floor));
+    const lanes square = mul_add(splat(pace.square_decay), load(squares),
+                                 mul_add(pace.square_gain * gradient, gradient, floor));
     store(means, mean);
     store(squares, square);
-    lanes direction = mean / (lanes_sqrt(square) + pace.epsilon);
-    store(weights, mul_add(splat(-pace.rate), direction, load(weights)));
+    store(weights, mul_add(splat(-pace.rate), adam_direction(mean, square, pace), load(weights)));
 }
 
 // A step for `count` parameters from `first` on, whose gradient is scale·gradient[0...].
@@ -120,30 +122,47 @@ static void propagate(su_online *online, int depth) {
     }
 }
 
-// The decay that a row's moments missed while it slept.
-static void wake_row(const su_adam *adam, size_t first, int count, int64_t missed) {
-    const float decay = (float)fmax(pow(adam->square_decay, (double)missed), 1e-30);
-    for (size_t i = first; i < first + (size_t)count; i++) {
-        adam->mean[i] = 0;
-        adam->square[i] *= decay;
+// Without a gradient both moments only decay, so each step is the one before it times a constant,
+// but for epsilon's share. The row's moments are left alone until it has a gradient again.
+SU_INLINE void coast(su_online *online, su_row_rest *rest, size_t first, size_t count,
+                     su_adam_pace pace, float fading) {
+    float *weights = online->parameters + first, *direction = online->direction + first;
+    if (rest->momentum == 0) {
+        const float *means = online->adam->mean + first, *squares = online->adam->square + first;
+        for (size_t i = 0; i < count; i += WIDTH)
+            store(direction + i, adam_direction(load(means + i), load(squares + i), pace));
+        *rest = (su_row_rest){1, 1, 1};
     }
+    rest->square_left = fmaxf(rest->square_left * pace.square_decay, MOMENT_FLOOR);
+    if (rest->momentum < FADED)
+        return;
+    rest->mean_left *= pace.mean_decay;
+    rest->momentum *= fading;
+    const lanes rate = splat(-pace.rate * rest->momentum);
+    for (size_t i = 0; i < count; i += WIDTH)
+        store(weights + i, mul_add(rate, load(direction + i), load(weights + i)));
 }
 
 // Where rows are whole vectors, a row's gradient is the input times the unit's delta.
 static void update_rows(su_online *online, int depth, su_adam_pace pace) {
     const su_layer layer = online->layers[depth];
     const float *delta = online->delta[depth + 1], *in = online->activation[depth];
+    const float fading = pace.mean_decay / sqrtf(pace.square_decay);
     const size_t inputs = (size_t)layer.inputs;
-    int64_t *idle = online->idle[depth];
     for (int unit = 0; unit < layer.outputs; unit++) {
         const size_t first = layer.weights + (size_t)unit * inputs;
-        const int64_t missed = idle[unit] - STEPS_TO_SLEEP;
-        idle[unit] = (idle[unit] + 1) * (delta[unit] == 0);
-        if (idle[unit] > STEPS_TO_SLEEP)
+        su_row_rest *rest = &online->rest[depth][unit];
+        if (delta[unit] == 0) {
+            coast(online, rest, first, inputs, pace, fading);
             continue;
-        if (missed > 0)
-            wake_row(online->adam, first, layer.inputs, missed);
-        adam_range(online->adam, online->parameters, first, inputs, in, delta[unit], pace);
+        }
+        su_adam_pace own = pace;
+        if (rest->momentum != 0) {
+            own.mean_decay *= rest->mean_left;
+            own.square_decay *= rest->square_left;
+            rest->momentum = 0;
+        }
+        adam_range(online->adam, online->parameters, first, inputs, in, delta[unit], own);
     }
 }
 
