@@ -22,6 +22,7 @@ struct su_rollout_block {
     su_moments *moments;                  // like the rollout's, for what it has not absorbed yet
     su_step_record *records;              // [rollout + 1]
     float *probability, *log_probability; // [actions][stride]
+    float *noise;                         // [rollout][draws]: what makes the actions random
     ended_episode *ended;                 // in order of step
     int ended_count, reported;
 };
@@ -29,6 +30,10 @@ typedef struct su_rollout_block block;
 
 static bool is_categorical(const su_agent *agent) {
     return agent->policy->head == SU_HEAD_ARGMAX;
+}
+
+static size_t draws_a_step(const su_rollout *self, int lanes) {
+    return (size_t)lanes * (size_t)(self->observation_at - SU_ACTION);
 }
 
 // Environments that all began together would all be in the same phase of a fixed-length episode,
@@ -56,6 +61,7 @@ static void create_block(su_rollout *self, int index) {
     b->records = SU_SCRATCH(arena, su_step_record, steps + 1);
     b->probability = SU_SCRATCH(arena, float, outputs);
     b->log_probability = SU_SCRATCH(arena, float, outputs);
+    b->noise = SU_SCRATCH(arena, float, steps *draws_a_step(self, lanes));
     b->ended = SU_SCRATCH(arena, ended_episode, steps * (size_t)lanes);
     if (arena->failed)
         return;
@@ -105,11 +111,9 @@ static float *block_samples(const su_rollout *self, int index) {
 }
 
 static void draw_categorical(const su_rollout *self, block *b, float *sample, const float *logits,
-                             int stride) {
+                             int stride, const float *units) {
     const su_policy *policy = self->agent->policy;
     const int actions = su_shape_outputs(&policy->shape), lanes = b->envs->count;
-    float units[SU_LANES];
-    su_random_fill_uniform(&b->state->random, units, (size_t)lanes, 0, 1);
     su_softmax(b->probability, b->log_probability, logits, actions, stride, lanes);
     for (int lane = 0; lane < lanes; lane++, sample += self->sample_size) {
         const int action = su_draw_action(b->probability + lane, actions, stride, units[lane]);
@@ -122,13 +126,12 @@ static void draw_categorical(const su_rollout *self, block *b, float *sample, co
 // Actions span [−1, 1], and the task clips what lies beyond. The log-probability leaves out its
 // constant term.
 static void draw_gaussian(const su_rollout *self, block *b, float *samples, const float *means,
-                          int stride) {
+                          int stride, const float *noise) {
     const su_policy *policy = self->agent->policy;
-    for (int i = 0; i < policy->control_size; i++, means += stride) {
+    for (int i = 0; i < policy->control_size; i++, means += stride, noise += b->envs->count) {
         const float log_deviation = self->agent->log_deviation[i], deviation = expf(log_deviation);
         const float low = policy->control_low[i], high = policy->control_high[i];
-        float noise[SU_LANES], *control = (float *)b->envs->control + i * SU_LANES;
-        su_random_fill_normal(&b->state->random, noise, (size_t)b->envs->count);
+        float *control = (float *)b->envs->control + i * SU_LANES;
         float *sample = samples;
         for (int lane = 0; lane < b->envs->count; lane++, sample += self->sample_size) {
             const float action = sample[SU_ACTION + i] = means[lane] + deviation * noise[lane];
@@ -139,7 +142,7 @@ static void draw_gaussian(const su_rollout *self, block *b, float *samples, cons
     }
 }
 
-static void act(const su_rollout *self, block *b, float *samples, int thread) {
+static void act(const su_rollout *self, block *b, float *samples, const float *noise, int thread) {
     su_batch *batch = self->agent->actor_batch[thread];
     const int lanes = b->envs->count;
     su_observe_into(batch, b->envs, self->agent->policy);
@@ -152,7 +155,7 @@ static void act(const su_rollout *self, block *b, float *samples, int thread) {
     }
     const float *outputs = su_forward(batch, self->agent->actor, lanes);
     (is_categorical(self->agent) ? draw_categorical : draw_gaussian)(self, b, samples, outputs,
-                                                                     batch->stride);
+                                                                     batch->stride, noise);
 }
 
 static void value_observations(float *values, const su_rollout *self, const block *b, int thread) {
@@ -196,10 +199,14 @@ static void play_block(void *context, int index, int thread) {
     const su_rollout *self = context;
     block *b = &self->blocks[index];
     float *samples = block_samples(self, index);
+    const size_t draws = draws_a_step(self, b->envs->count);
+    if (is_categorical(self->agent))
+        su_random_fill_uniform(&b->state->random, b->noise, (size_t)self->steps * draws, 0, 1);
+    else
+        su_random_fill_normal(&b->state->random, b->noise, (size_t)self->steps * draws);
     b->ended_count = b->reported = 0;
     for (int step = 0; step < self->steps; step++, samples += b->envs->count * self->sample_size) {
-        value_observations(b->records[step].value, self, b, thread);
-        act(self, b, samples, thread);
+        act(self, b, samples, b->noise + (size_t)step * draws, thread);
         su_envs_step(b->envs);
         record_rewards(self, b, &b->records[step]);
         end_episodes(self, b, step, thread);
@@ -226,13 +233,27 @@ void su_estimate_advantages(su_step_record *records, int steps, int lanes, float
     }
 }
 
+// After the rollout, so that few environments still make full batches.
+static void value_samples(const su_rollout *self, const block *b, const float *sample, int thread) {
+    su_batch *batch = self->agent->critic_batch[thread];
+    const int lanes = b->envs->count, steps_a_pass = batch->stride / lanes;
+    for (int first = 0; first < self->steps; first += steps_a_pass) {
+        const int steps = SU_MIN(steps_a_pass, self->steps - first);
+        for (int i = 0; i < steps * lanes; i++, sample += self->sample_size)
+            su_batch_put(batch, i, sample + self->observation_at);
+        const float *values = su_forward(batch, self->agent->critic, steps * lanes);
+        for (int step = first; step < first + steps; step++, values += lanes)
+            memcpy(b->records[step].value, values, (size_t)lanes * sizeof *values);
+    }
+}
+
 static void value_block(void *context, int index, int thread) {
-    (void)thread;
     const su_rollout *self = context;
     const block *b = &self->blocks[index];
+    float *sample = block_samples(self, index);
+    value_samples(self, b, sample, thread);
     su_estimate_advantages(b->records, self->steps, b->envs->count, self->reward_factor,
                            (float)self->settings->gamma, (float)self->settings->gae_lambda);
-    float *sample = block_samples(self, index);
     for (const su_step_record *record = b->records; record < b->records + self->steps; record++)
         for (int lane = 0; lane < b->envs->count; lane++, sample += self->sample_size) {
             sample[SU_ADVANTAGE] = record->reward[lane];
