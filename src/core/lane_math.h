@@ -14,15 +14,14 @@ enum { MANTISSA_BITS = BY_PRECISION(23, 52), SIGN_BIT = SU_LANE_BITS - 1 };
 static const real ROUNDER = BY_PRECISION(0x1.8p23F, 0x1.8p52);
 
 // The highest power's coefficient comes first.
-SU_INLINE void horner(lanes *sum, const lanes *x, int n, const real *coefficients, size_t count) {
+SU_INLINE void horner(lanes *sum, const lanes *x, int n, const real *coefficients, int count) {
     EACH (v, n)
         sum[v] = coefficients[0] == 1
                      ? x[v] + coefficients[1]
                      : mul_add(splat(coefficients[0]), x[v], splat(coefficients[1]));
-#pragma GCC unroll 16
-    for (size_t i = 2; i < count; i++)
+    EACH (i, count - 2)
         EACH (v, n)
-            sum[v] = mul_add(sum[v], x[v], splat(coefficients[i]));
+            sum[v] = mul_add(sum[v], x[v], splat(coefficients[i + 2]));
 }
 #define POLYNOMIAL(sum, x, n, coefficients)                                                        \
     horner(sum, x, n, coefficients, SU_COUNT_OF(coefficients))

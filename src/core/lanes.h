@@ -58,7 +58,11 @@ typedef lanes lane_row[ROW_VECTORS];
 // A bundle is up to this many vectors that go through each operation together, to hide its latency.
 // EACH visits them; `count` is known when it is compiled, so that they stay in registers.
 enum { BUNDLE = 4 };
-#define EACH(v, count) _Pragma("GCC unroll 8") for (int v = 0; (v) < (count); (v)++)
+#ifdef __clang__ // which would obey the pragma before it knows the count
+#define EACH(v, count) for (int v = 0; (v) < (count); (v)++)
+#else
+#define EACH(v, count) _Pragma("GCC unroll 16") for (int v = 0; (v) < (count); (v)++)
+#endif
 
 SU_INLINE lanes load(const real *from) {
     return *(const unaligned_lanes *)from;
@@ -141,6 +145,20 @@ SU_INLINE lanes lanes_sqrt(lanes x) {
     for (int i = 0; i < WIDTH; i++)
         x[i] = BY_PRECISION(sqrtf, sqrt)(x[i]);
     return x;
+#endif
+}
+
+// Each 64-bit lane holds a 32-bit word, so that its products fit.
+typedef uint64_t lane_words __attribute__((vector_size(VECTOR_BYTES)));
+
+// The upper half of each word is ignored.
+SU_INLINE lane_words multiply_words(lane_words words, uint32_t factor) {
+#if defined(__AVX512F__)
+    return (lane_words)_mm512_mul_epu32((__m512i)words, _mm512_set1_epi64(factor));
+#elif defined(__AVX2__)
+    return (lane_words)_mm256_mul_epu32((__m256i)words, _mm256_set1_epi64x(factor));
+#else
+    return (words & UINT32_MAX) * factor;
 #endif
 }
 

@@ -4,17 +4,31 @@
 #include "core/isa.h"
 #include "core/random.h"
 
+// One round of Philox4x32 (Salmon et al., 2011), as a macro so that the block's four words may be
+// scalars or lanes. They are 64 bits wide, and only their lower halves count.
+#define SU_PHILOX_ROUND(block, key, round, multiply)                                               \
+    do {                                                                                           \
+        const __typeof__((block)[0]) product0 = multiply((block)[0], 0xD2511F53U);                 \
+        const __typeof__((block)[0]) product2 = multiply((block)[2], 0xCD9E8D57U);                 \
+        (block)[0] = product2 >> 32 ^ ((block)[1] ^ ((key)[0] + (uint32_t)(round)*0x9E3779B9U));   \
+        (block)[1] = product2;                                                                     \
+        (block)[2] = product0 >> 32 ^ ((block)[3] ^ ((key)[1] + (uint32_t)(round)*0xBB67AE85U));   \
+        (block)[3] = product0;                                                                     \
+    } while (0)
+
+enum { SU_PHILOX_ROUNDS = 10 };
+
+static inline uint64_t su_multiply_word(uint32_t word, uint32_t factor) {
+    return (uint64_t)word * factor;
+}
+
 // Replaces a counter by its random block.
 static inline void su_philox(uint32_t block[4], const uint32_t key[2]) {
-#pragma GCC unroll 10
-    for (uint32_t round = 0; round < 10; round++) {
-        uint64_t first = (uint64_t)block[0] * 0xD2511F53U;
-        uint64_t second = (uint64_t)block[2] * 0xCD9E8D57U;
-        block[0] = (uint32_t)(second >> 32) ^ block[1] ^ (key[0] + round * 0x9E3779B9U);
-        block[1] = (uint32_t)second;
-        block[2] = (uint32_t)(first >> 32) ^ block[3] ^ (key[1] + round * 0xBB67AE85U);
-        block[3] = (uint32_t)first;
-    }
+    uint64_t words[4] = {block[0], block[1], block[2], block[3]};
+    for (int round = 0; round < SU_PHILOX_ROUNDS; round++)
+        SU_PHILOX_ROUND(words, key, round, su_multiply_word);
+    for (int i = 0; i < 4; i++)
+        block[i] = (uint32_t)words[i];
 }
 
 typedef struct {

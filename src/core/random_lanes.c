@@ -7,16 +7,33 @@
 // The same for every instruction set, so that all draw the same numbers in the same order.
 enum { BLOCKS = 16, BATCH = 4 * BLOCKS };
 
-// Uniform in (0, 1). The compiler puts one Philox block in each lane.
+// Uniform in (0, 1), from one Philox block in each 64-bit lane.
 static void draw_batch(float *restrict units, su_random *restrict random) {
+    enum { WORDS = sizeof(lane_words) / sizeof(uint64_t), TOGETHER = 2 };
+    const lane_words zero = {0};
+    lane_words counter, drawn[4][BLOCKS / WORDS];
     random->position = SU_ROUND_UP(random->position, BLOCKS); // so the low word cannot carry
-    const uint32_t low = (uint32_t)random->position, high = (uint32_t)(random->position >> 32);
-    for (uint32_t i = 0; i < BLOCKS; i++) {
-        uint32_t block[4] = {low + i, high, random->stream[0], random->stream[1]};
-        su_philox(block, random->key);
-        for (int word = 0; word < 4; word++)
-            (units + word * BLOCKS)[i] = (float)(int32_t)(block[word] >> 8 | 1) * 0x1p-24F;
+    for (int i = 0; i < WORDS; i++)
+        counter[i] = random->position + (uint64_t)i;
+    for (int first = 0; first < BLOCKS / WORDS; first += TOGETHER) {
+        lane_words block[TOGETHER][4];
+        EACH (v, TOGETHER) {
+            block[v][0] = counter + (uint64_t)(first + v) * WORDS;
+            block[v][1] = counter >> 32;
+            block[v][2] = zero + random->stream[0];
+            block[v][3] = zero + random->stream[1];
+        }
+        EACH (round, SU_PHILOX_ROUNDS)
+            EACH (v, TOGETHER)
+                SU_PHILOX_ROUND(block[v], random->key, round, multiply_words);
+        EACH (word, 4)
+            EACH (v, TOGETHER)
+                drawn[word][first + v] = block[v][word];
     }
+    uint64_t words[BATCH];
+    memcpy(words, drawn, sizeof words);
+    for (int i = 0; i < BATCH; i++)
+        units[i] = (float)(int32_t)((uint32_t)words[i] >> 8 | 1) * 0x1p-24F;
     random->position += BLOCKS;
 }
 

@@ -18,24 +18,23 @@ enum { TILE_ROWS = 6, TILE_VECTORS = WIDTH == 16 ? 4 : 2, MOST_ROWS = 8, MOST_VE
 
 SU_INLINE void multiply_tile(const product *p, int row, int vector, int rows, int vectors) {
     lanes sum[MOST_ROWS][MOST_VECTORS];
-#pragma GCC unroll 8
-    for (int r = 0; r < rows; r++)
-        for (int v = 0; v < vectors; v++)
+    EACH (r, rows)
+        EACH (v, vectors)
             sum[r][v] = splat(p->biases ? p->biases[row + r] : 0);
 
     const float *scalar = p->scalars + row * p->row_step, *in = p->vectors + vector * WIDTH;
     for (int k = p->depth; k > 0; k--, scalar += p->depth_step, in += p->vector_stride)
-#pragma GCC unroll 8
-        for (int r = 0; r < rows; r++)
-            for (int v = 0; v < vectors; v++)
+        EACH (r, rows)
+            EACH (v, vectors)
                 sum[r][v] =
                     mul_add(splat(scalar[r * p->row_step]), load(in + v * WIDTH), sum[r][v]);
 
     float *out = p->out + row * p->out_stride + vector * WIDTH;
-#pragma GCC unroll 8
-    for (int r = 0; r < rows; r++, out += p->out_stride)
-        for (int v = 0; v < vectors; v++)
-            store(out + v * WIDTH, p->adds ? load(out + v * WIDTH) + sum[r][v] : sum[r][v]);
+    EACH (r, rows)
+        EACH (v, vectors) {
+            float *place = out + r * p->out_stride + v * WIDTH;
+            store(place, p->adds ? load(place) + sum[r][v] : sum[r][v]);
+        }
 }
 
 // As many bands of this height as fit from `row` on. Returns the first row that is left.
