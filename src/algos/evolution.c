@@ -10,7 +10,7 @@
 const char *const su_precision_names[] = {"auto", "float32", "float64", NULL};
 
 // A pack is large enough with this many episodes a generation, or this many floats of genes.
-enum { FULL_PACK_EPISODES = 192, FULL_PACK_FLOATS = 1 << 18 };
+enum { FULL_PACK_EPISODES = 512, FULL_PACK_FLOATS = 1 << 18 };
 
 // One advance does at most about this many multiply-adds a run, so that a stop is prompt.
 static const double WORK_PER_ADVANCE = 5e8, WORK_PER_PHYSICS_STEP = 200;

@@ -13,8 +13,9 @@ SU_INLINE void activate_bundle(lanes *x, su_activation activation, int n) {
 }
 
 SU_INLINE void activate_vectors(lanes *x, su_activation activation, int count) {
-    for (; count >= BUNDLE; count -= BUNDLE, x += BUNDLE)
-        activate_bundle(x, activation, BUNDLE);
+    enum { TOGETHER = VECTOR_BYTES == 64 ? BUNDLE : 2 }; // more would spill from 16 registers
+    for (; count >= TOGETHER; count -= TOGETHER, x += TOGETHER)
+        activate_bundle(x, activation, TOGETHER);
     for (; count > 0; count--, x++)
         activate_bundle(x, activation, 1);
 }

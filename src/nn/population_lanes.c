@@ -14,22 +14,39 @@ SU_INLINE lanes parameter(group g, int v, size_t index) {
     return g.own ? g.own[(size_t)v * g.size + index] : splat(g.policy->parameters[index]);
 }
 
-// `units` neighbouring outputs of a layer, from `first` on.
-SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer layer, int first,
-                     int units) {
-    lanes sum[2][BUNDLE];
-    for (int u = 0; u < units; u++)
-        for (int v = 0; v < g.vectors; v++)
-            sum[u][v] = parameter(g, v, layer.biases + (size_t)(first + u));
-    const size_t row = layer.weights + (size_t)first * (size_t)layer.inputs;
-    for (size_t i = 0; i < (size_t)layer.inputs; i++, in += g.vectors)
-        for (int u = 0; u < units; u++)
-            for (int v = 0; v < g.vectors; v++)
-                sum[u][v] = mul_add(parameter(g, v, row + (size_t)u * (size_t)layer.inputs + i),
-                                    in[v], sum[u][v]);
-    for (int u = 0; u < units; u++)
-        for (int v = 0; v < g.vectors; v++)
-            out[(first + u) * g.vectors + v] = sum[u][v];
+// Sums that are under way together: enough to keep two multipliers busy.
+enum { SUMS = 8 };
+
+// Some neighbouring outputs of a layer, for some of the group's vectors.
+typedef struct {
+    int unit, units, vector, vectors;
+} tile;
+
+SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer layer, tile t) {
+    const size_t inputs = (size_t)layer.inputs, row = layer.weights + (size_t)t.unit * inputs;
+    lanes sum[SUMS][BUNDLE];
+    EACH (u, t.units)
+        EACH (v, t.vectors)
+            sum[u][v] = parameter(g, t.vector + v, layer.biases + (size_t)(t.unit + u));
+    in += t.vector;
+    for (size_t i = row; i < row + inputs; i++, in += g.vectors)
+        EACH (u, t.units)
+            EACH (v, t.vectors)
+                sum[u][v] =
+                    mul_add(parameter(g, t.vector + v, i + (size_t)u * inputs), in[v], sum[u][v]);
+    EACH (u, t.units)
+        EACH (v, t.vectors)
+            out[(t.unit + u) * g.vectors + t.vector + v] = sum[u][v];
+}
+
+// As many bands of `units` outputs as fit from `unit` on. Returns the first unit that is left.
+SU_INLINE int weigh_bands(lanes *out, const lanes *in, group g, su_layer layer, int unit,
+                          int units) {
+    const int vectors = SU_MIN(SUMS / units, g.vectors);
+    for (; unit + units <= layer.outputs; unit += units)
+        for (int vector = 0; vector < g.vectors; vector += vectors)
+            weigh(out, in, g, layer, (tile){unit, units, vector, vectors});
+    return unit;
 }
 
 // The first of equal outputs wins.
@@ -61,8 +78,11 @@ SU_INLINE void bound_control(lanes *control, const su_policy *policy, const lane
         control[v] = (high + low) / 2 + unit[v] * ((high - low) / 2);
 }
 
-SU_INLINE lanes scale_input(const su_policy *policy, lanes observation, int index) {
-    return (observation - (real)policy->obs_shift[index]) * (real)policy->obs_scale[index];
+SU_INLINE void scale_inputs(lanes *in, const su_policy *policy, const lanes *observation, int n,
+                            int index) {
+    const real shift = policy->obs_shift[index], scale = policy->obs_scale[index];
+    EACH (v, n)
+        in[v] = (observation[v] - shift) * scale;
 }
 
 // Returns whichever of the two buffers holds the outputs.
@@ -74,11 +94,10 @@ SU_INLINE const lanes *forward(lanes *in, lanes *out, group g) {
         layer.inputs = shape->width[depth - 1];
         layer.outputs = shape->width[depth];
         layer.biases = layer.weights + (size_t)layer.inputs * (size_t)layer.outputs;
-        int unit = 0;
-        for (; unit + 2 <= layer.outputs; unit += 2)
-            weigh(out, in, g, layer, unit, 2);
-        if (unit < layer.outputs)
-            weigh(out, in, g, layer, unit, 1);
+        // A lane's own weights are each loaded once, so a tall tile saves on loading its inputs.
+        int unit = g.own || g.vectors == 1 ? weigh_bands(out, in, g, layer, 0, SUMS) : 0;
+        unit = weigh_bands(out, in, g, layer, unit, 2);
+        weigh_bands(out, in, g, layer, unit, 1);
         if (depth < shape->depth)
             activate_vectors(out, shape->activation, layer.outputs * g.vectors);
         lanes *filled = out;
@@ -93,8 +112,7 @@ SU_INLINE void act_group(su_population *population, lane_row *control, const lan
     const su_policy *policy = population->policy;
     lanes *in = population->activations[0], *out = population->activations[1];
     for (int i = 0; i < policy->shape.width[0]; i++)
-        for (int v = 0; v < vectors; v++)
-            in[i * vectors + v] = scale_input(policy, observation[i][first + v], i);
+        scale_inputs(in + i * vectors, policy, observation[i] + first, vectors, i);
 
     // Two calls, so that each is compiled for its own kind of parameters.
     const lanes *own = population->parameters;
@@ -123,8 +141,11 @@ static void act_once(const su_policy *policy, double *control, const float *obse
     enum { TOGETHER = BUNDLE * WIDTH };
     real buffers[2][SU_MAX_WIDTH + TOGETHER], *in = buffers[0], *out = buffers[1];
     const su_shape *shape = &policy->shape;
-    for (int i = 0; i < shape->width[0]; i++)
-        in[i] = scale_input(policy, splat(observation[i]), i)[0];
+    for (int i = 0; i < shape->width[0]; i++) {
+        lanes scaled = splat(observation[i]);
+        scale_inputs(&scaled, policy, &scaled, 1, i);
+        in[i] = scaled[0];
+    }
     for (int depth = 0; depth < shape->depth; depth++) {
         const su_layer layer = su_shape_layer(shape, depth);
         for (int first = 0; first < layer.outputs; first += WIDTH) {
