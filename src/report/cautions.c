@@ -74,7 +74,7 @@ void su_write_cautions(su_report *report) {
                 "tested against each other only on the same task with the same settings.\n");
     add_caution(
         &cautions, report, flatters,
-        "- Training scores flatter %s: no run matched the median one when held out. "
+        "- Training scores flatter %s: their median is above every held-out score. "
         "Evolution reports the best fitness that it ever saw, on the starts that it trained on.\n");
     add_caution(&cautions, report, has_few_runs,
                 "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "

@@ -7,9 +7,9 @@
 
 static void print_pair(su_report *report, const su_family *family, const su_comparison *c) {
     const su_scores *a = &c->a->scores[family->metric], *b = &c->b->scores[family->metric];
-    su_print(report, "| %s | %s | %s | %.2f | %s | %s | ", c->a->name, c->b->name,
-             su_score_word(a->about.iqm - b->about.iqm).text, c->test.improvement,
-             su_p_word(c->test.p).text, su_p_word(c->test.p_holm).text);
+    su_print(report, "| %s | %s | %s | %.2f | %s | %s | ", su_name_in(family, c->a),
+             su_name_in(family, c->b), su_score_word(a->about.iqm - b->about.iqm).text,
+             c->test.improvement, su_p_word(c->test.p).text, su_p_word(c->test.p_holm).text);
     const int winner = su_winner(&c->test);
     if (winner)
         su_print(report, "**%s is better** |\n", winner > 0 ? "A" : "B");
@@ -40,7 +40,7 @@ static void print_matrix(su_report *report, const su_family *family) {
         su_text_printf(&titles, "|>%zu", i + 1);
     su_table_head(&report->page, su_keep_text(&report->arena, &titles));
     for (size_t i = 0; i < entries->count; i++) {
-        su_print(report, "| %zu. %s |", i + 1, entries->members[i]->name);
+        su_print(report, "| %zu. %s |", i + 1, su_name_in(family, entries->members[i]));
         for (size_t j = 0; j < entries->count; j++)
             print_matrix_cell(report, family, entries->members[i], entries->members[j]);
         su_print(report, "\n");

@@ -43,9 +43,9 @@ su_selection su_select_series(su_report *report, const su_group *task) {
     return chosen;
 }
 
-bool su_wants_log_axis(const su_report *report, const su_series *s, bool by_default) {
+bool su_wants_log_axis(const su_report *report, bool by_default) {
     const json_t *log_axis = su_report_setting(report, "log_axis");
-    return log_axis ? json_is_true(log_axis) : s->entry->data->evolved || by_default;
+    return log_axis ? json_is_true(log_axis) : by_default;
 }
 
 su_range su_effort_axis(su_range range, bool is_log) {

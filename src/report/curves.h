@@ -20,9 +20,9 @@ typedef struct {
 
 su_selection su_select_series(su_report *report, const su_group *task);
 
-// What the config says. Otherwise yes for evolution, which gains most in its first few hundredths,
-// and for the rest `by_default`.
-bool su_wants_log_axis(const su_report *report, const su_series *s, bool by_default);
+// What the config says, or else `by_default`. A log axis suits evolution, which gains most in its
+// first few hundredths.
+bool su_wants_log_axis(const su_report *report, bool by_default);
 
 // For steps or episodes. Less than a decade is never logarithmic.
 su_range su_effort_axis(su_range range, bool is_log);

@@ -20,9 +20,10 @@ typedef struct {
     size_t index; // in the configs' order
     const su_results *study;
     const su_experiment_results *data;
-    const char *label; // unique in the report
-    const char *name;  // the label, as markdown
-    const char *tag;   // for figures: the label without what all of its task's entries share
+    const char *label;      // unique in the report
+    const char *name;       // the label, as markdown
+    const char *short_name; // the same, or the algorithm where a task's sweep varies only that
+    const char *tag;        // for figures: the label without what all of its task's entries share
     // The task settings that are not at their defaults, as "mass2=2, dt=0.1": all of them; those
     // that bear on test_score; and those that bear on the Acrobot's own metrics.
     const char *changed, *tested_with, *physics;

@@ -36,5 +36,10 @@ su_word su_runs_to_settle_pair(const su_family *family, const su_comparison *c);
 // Whether it sets the controllers of the Acrobot's two tasks against each other, held out.
 bool su_is_shown_across(const su_family *family);
 
+// As markdown, and as short as the family allows.
+static inline const char *su_name_in(const su_family *family, const su_entry *entry) {
+    return family->crosses_tasks ? entry->name : entry->short_name;
+}
+
 // The task and its settings, as markdown.
 const char *su_family_place(su_arena *arena, const su_family *family);

@@ -10,14 +10,13 @@ static const double LOG_AXIS_RATIO = 25;
 
 typedef struct {
     const su_entry *entry;
-    bool is_log;
     double steps[GRID], lower[GRID], median[GRID], upper[GRID];
 } band;
 
 // From where every run has a score, to where the median run ends. One that ends sooner keeps its
 // last score.
 static band band_of(su_arena *arena, const su_series *s, bool is_log) {
-    band b = {s->entry, .is_log = is_log};
+    band b = {.entry = s->entry};
     const size_t count = s->run_count;
     double *values = SU_SCRATCH(arena, double, count), first = 1;
     size_t *cursor = SU_SCRATCH(arena, size_t, count);
@@ -67,7 +66,6 @@ static void draw_median(su_figure *figure, const su_panel *panel, const band *b,
 typedef struct {
     const band *lines[IN_PANEL];
     size_t count;
-    su_range steps; // of all charts of its kind
     su_hue first_hue;
 } chart;
 
@@ -75,19 +73,14 @@ typedef struct {
 // Returns how many charts this kind fills.
 static size_t deal_bands(chart *charts, const band *bands, size_t band_count, bool evolved) {
     const band *kind[SU_MAX_SERIES];
-    su_range steps = SU_NO_RANGE;
     size_t count = 0;
     for (const band *b = bands; b < bands + band_count; b++)
-        if (b->entry->data->evolved == evolved) {
-            su_range_include(&steps, b->steps[0]);
-            su_range_include(&steps, b->steps[GRID - 1]);
+        if (b->entry->data->evolved == evolved)
             kind[count++] = b;
-        }
     const size_t filled = SU_DIVIDE_UP(count, IN_PANEL);
     for (size_t i = 0; i < count; i++) {
         chart *c = &charts[i * filled / count];
         c->lines[c->count++] = kind[i];
-        c->steps = su_effort_axis(steps, kind[i]->is_log);
     }
     return filled;
 }
@@ -95,7 +88,6 @@ static size_t deal_bands(chart *charts, const band *bands, size_t band_count, bo
 // Returns where its legend ends.
 static int draw_chart(su_figure *figure, su_panel panel, const chart *c) {
     const su_experiment_results *data = c->lines[0]->entry->data;
-    panel.x = c->steps;
     su_draw_x_axis(figure, &panel,
                    panel.x.is_log ? "environment steps (log scale)" : "environment steps");
     su_draw_y_axis(figure, &panel, panel.left == SU_LEFT_MARGIN ? data->score_name : NULL);
@@ -112,17 +104,26 @@ static int draw_chart(su_figure *figure, su_panel panel, const chart *c) {
     return y + 12;
 }
 
+static bool suits_log_axis(const su_selection *chosen) {
+    su_range lengths = SU_NO_RANGE;
+    for (const su_series *s = chosen->items; s < chosen->items + chosen->count; s++) {
+        if (s->entry->data->evolved)
+            return true;
+        su_range_include(&lengths, s->entry->steps);
+    }
+    return lengths.high > LOG_AXIS_RATIO * lengths.low;
+}
+
+// All charts have the same axes, so that they can be read against each other.
 void su_show_learning_curves(su_report *report, const su_group *task) {
     const su_selection chosen = su_select_series(report, task);
-    su_range lengths = SU_NO_RANGE, scores = SU_NO_RANGE;
-    for (size_t i = 0; i < chosen.count; i++)
-        su_range_include(&lengths, chosen.items[i].entry->steps);
-    const bool is_uneven = lengths.high > LOG_AXIS_RATIO * lengths.low;
+    const bool is_log = su_wants_log_axis(report, suits_log_axis(&chosen));
+    su_range steps = SU_NO_RANGE, scores = SU_NO_RANGE;
     band bands[SU_MAX_SERIES];
     for (size_t i = 0; i < chosen.count; i++) {
-        const su_series *s = &chosen.items[i];
-        bands[i] = band_of(&report->arena, s, su_wants_log_axis(report, s, is_uneven));
+        bands[i] = band_of(&report->arena, &chosen.items[i], is_log);
         for (int g = 0; g < GRID; g++) {
+            su_range_include(&steps, bands[i].steps[g]);
             su_range_include(&scores, bands[i].lower[g]);
             su_range_include(&scores, bands[i].upper[g]);
         }
@@ -137,7 +138,10 @@ void su_show_learning_curves(su_report *report, const su_group *task) {
     su_figure figure = {"curves", task->key, "Learning curves", .width = SU_FIGURE_WIDTH};
     const int columns = count > 3 ? 2 : (int)count, gap = 32;
     const int width = (SU_FIGURE_WIDTH - SU_LEFT_MARGIN - SU_RIGHT_MARGIN + gap) / columns - gap;
-    su_panel panel = {.width = width, .height = 260, .y = su_range_padded(scores)};
+    su_panel panel = {.width = width,
+                      .height = 260,
+                      .x = su_effort_axis(steps, is_log),
+                      .y = su_range_padded(scores)};
     for (int i = 0; i < (int)count; i++) {
         panel.left = SU_LEFT_MARGIN + i % columns * (width + gap);
         panel.top = i % columns ? panel.top : figure.height + 28;

@@ -123,7 +123,8 @@ void su_show_episode(su_report *report, const su_group *task) {
     su_print(report, "### The controller\n\n");
     show_traces(report, entry, traces,
                 su_format(arena, "Run %d of %s, %s by `%s` (%s), in one greedy episode%s.%s",
-                          run->run, entry->name, entry->data->run_count > 1 ? "its best" : "scored",
+                          run->run, entry->short_name,
+                          entry->data->run_count > 1 ? "its best" : "scored",
                           su_metric_names[metric], su_score_word(run->score[metric]).text,
                           from_rest ? " from rest" : "",
                           is_acrobot ? peak_sentence(arena, &traces[1]) : ""));

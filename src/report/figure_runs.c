@@ -75,7 +75,7 @@ void su_show_single_runs(su_report *report, const su_group *task) {
         const int row = (int)(i / columns), column = (int)(i % columns);
         const su_panel panel = {SU_LEFT_MARGIN + column * (width + gap), 28 + row * pitch, width,
                                 height, .y = su_range_padded(scores)};
-        const bool is_log = su_wants_log_axis(report, &chosen.items[i], false);
+        const bool is_log = su_wants_log_axis(report, chosen.items[i].entry->data->evolved);
         draw_three_runs(&figure, panel, &chosen.items[i], is_log);
         figure.height = (row + 1) * pitch + 4;
     }

@@ -36,15 +36,13 @@ static row title_row(su_arena *arena, const su_group *task) {
 
 static row entry_row(su_report *report, su_entry *entry, const row *titles) {
     su_arena *arena = &report->arena;
-    const su_scores *training = &entry->scores[SU_TRAIN_SCORE];
-    const char *kind = !training->count ? "" : entry->data->evolved ? " greedy" : " sampled";
     return (row){{
         [NAME] = entry->label,
         [SETTINGS] = *entry->tested_with ? entry->tested_with : "standard",
         [RUNS] = entry->diverged ? su_format(arena, "%zu (%zu diverged)", entry->data->run_count,
                                              entry->diverged)
                                  : su_format(arena, "%zu", entry->data->run_count),
-        [TRAINING] = su_format(arena, "%s%s", su_score_word(training->about.iqm).text, kind),
+        [TRAINING] = su_training_iqm(report, entry),
         [HELD_OUT] = su_iqm_with_interval(report, entry, SU_TEST_SCORE),
         [OTHER] =
             titles->cell[OTHER] ? su_iqm_with_interval(report, entry, su_other_metric(entry)) : "",

@@ -53,9 +53,13 @@ static void tag_entries(su_arena *arena, const su_group *task) {
             su_text_printf(&tags[i], "%s%s%s%s", tags[i].length ? ", " : "", is_named ? key : "",
                            is_named ? "=" : "", su_swept_value(arena, task->members[i], key));
     }
-    for (size_t i = 0; i < task->count; i++)
-        task->members[i]->tag =
-            tags && tags[i].length ? su_keep_text(arena, &tags[i]) : task->members[i]->label;
+    for (size_t i = 0; i < task->count; i++) {
+        su_entry *entry = task->members[i];
+        entry->tag = tags && tags[i].length ? su_keep_text(arena, &tags[i]) : entry->label;
+        entry->short_name = strcmp(entry->tag, entry->data->algorithm) == 0
+                                ? su_markdown_name(arena, entry->tag)
+                                : entry->name;
+    }
 }
 
 void su_name_entries(su_report *report) {

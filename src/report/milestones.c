@@ -66,7 +66,7 @@ void su_write_milestones(su_report *report, const su_group *task) {
     su_table_head(&report->page,
                   su_format(&report->arena, "Experiment%s", su_keep_text(&report->arena, &titles)));
     for (size_t i = 0; i < task->count; i++) {
-        su_print(report, "| %s |", task->members[i]->name);
+        su_print(report, "| %s |", task->members[i]->short_name);
         for (size_t j = 0; j < count; j++)
             print_milestone(report, task->members[i], scores[j]);
         su_print(report, "\n");

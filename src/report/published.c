@@ -77,8 +77,8 @@ void su_write_agreement(su_report *report, const su_results *study, const json_t
                  su_counted(means, "mean").text, close == 1 ? "agrees" : "agree",
                  singles ? ", and " : "");
     if (singles)
-        su_print(report, "**%zu of %s** %s within the range of our runs", within,
-                 su_counted(singles, "single score").text, within == 1 ? "lies" : "lie");
+        su_print(report, "**%zu of %zu** from a single run %s within the range of our runs", within,
+                 singles, within == 1 ? "lies" : "lie");
     su_print(report, ".\n\n");
 }
 

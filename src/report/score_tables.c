@@ -29,13 +29,19 @@ const char *su_iqm_with_interval(su_report *report, const su_entry *entry, su_me
                      su_score_word(interval.high).text);
 }
 
+const char *su_training_iqm(su_report *report, const su_entry *entry) {
+    const su_scores *training = &entry->scores[SU_TRAIN_SCORE];
+    const char *kind = !training->count ? "" : entry->data->evolved ? " greedy" : " sampled";
+    return su_format(&report->arena, "%s%s", su_score_word(training->about.iqm).text, kind);
+}
+
 static void print_scores(su_report *report, su_entry *entry, su_metric metric, bool is_first) {
     const su_description *about = &entry->scores[metric].about;
-    su_print(report, "| %s | %s | %s | %s | %s | %s | %s | %s |\n", is_first ? entry->name : "",
-             su_metric_title(&report->arena, entry, metric), su_score_word(about->best).text,
-             su_score_word(about->worst).text, su_score_word(about->mean).text,
-             su_score_word(about->sd).text, su_score_word(about->median).text,
-             su_iqm_with_interval(report, entry, metric));
+    su_print(report, "| %s | %s | %s | %s | %s | %s | %s | %s |\n",
+             is_first ? entry->short_name : "", su_metric_title(&report->arena, entry, metric),
+             su_score_word(about->best).text, su_score_word(about->worst).text,
+             su_score_word(about->mean).text, su_score_word(about->sd).text,
+             su_score_word(about->median).text, su_iqm_with_interval(report, entry, metric));
 }
 
 static void print_acrobot_metrics(su_report *report, const su_group *task) {
@@ -45,7 +51,7 @@ static void print_acrobot_metrics(su_report *report, const su_group *task) {
     su_table_head(&report->page, "Experiment|>Held-out return|>Held-out mean height|"
                                  ">Mean height from rest|>Peak height from rest|>Ends upright");
     for (size_t i = 0; i < task->count; i++) {
-        su_print(report, "| %s |", task->members[i]->name);
+        su_print(report, "| %s |", task->members[i]->short_name);
         for (int metric = SU_RETURN_100; metric < SU_METRIC_COUNT; metric++) {
             const su_description *about = &task->members[i]->scores[metric].about;
             su_word (*word)(double) = metric == SU_HELD_UPRIGHT ? su_percent_word : su_score_word;

@@ -42,6 +42,9 @@ void su_write_methods(su_report *report);
 // "0.438 [0.431, 0.442]"
 const char *su_iqm_with_interval(su_report *report, const su_entry *entry, su_metric metric);
 
+// "-84.9 sampled"
+const char *su_training_iqm(su_report *report, const su_entry *entry);
+
 // What a metric is for this entry, in a few words that say whether it is greedy or sampled.
 const char *su_metric_title(su_arena *arena, const su_entry *entry, su_metric metric);
 

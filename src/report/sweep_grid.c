@@ -27,7 +27,7 @@ static void print_list(su_report *report, const su_sweep *s, const su_entry *bes
         const char *bold = cell == best ? "**" : "";
         su_print(report, "| %s | %s | %s%s%s | %zu |\n",
                  su_markdown_name(arena, su_other_values(arena, cell, &all)),
-                 su_score_word(cell->scores[SU_TRAIN_SCORE].about.iqm).text, bold,
+                 su_training_iqm(report, cell), bold,
                  su_iqm_with_interval(report, cell, SU_TEST_SCORE), bold, cell->diverged);
     }
     su_print(report, "\n");

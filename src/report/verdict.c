@@ -54,14 +54,14 @@ static void print_rival(su_report *report, const su_family *family, const su_ent
     const double lead = outcome * (typical(subject, family) - typical(rival, family));
     const su_word score = su_score_word(typical(rival, family));
     if (!rival->scores[family->metric].count)
-        su_print(report, "%s (every run diverged)", rival->name);
+        su_print(report, "%s (every run diverged)", su_name_in(family, rival));
     else if (rival->diverged)
-        su_print(report, "%s (%s, with %s diverged)", rival->name, score.text,
+        su_print(report, "%s (%s, with %s diverged)", su_name_in(family, rival), score.text,
                  su_counted(rival->diverged, "run").text);
     else if (lead > 0)
-        su_print(report, "%s by %s", rival->name, su_score_word(lead).text);
+        su_print(report, "%s by %s", su_name_in(family, rival), su_score_word(lead).text);
     else
-        su_print(report, "%s (%s)", rival->name, score.text);
+        su_print(report, "%s (%s)", su_name_in(family, rival), score.text);
 }
 
 static void print_rivals(su_report *report, const su_family *family, const su_entry *subject,
@@ -120,14 +120,15 @@ static void print_other_pairs(su_report *report, const su_family *family, const 
                  pairs);
     else if (pairs == 1 && winner) {
         const su_entry *better = winner > 0 ? last->a : last->b;
-        su_print(report, " %s beat ", better->name);
+        su_print(report, " %s beat ", su_name_in(family, better));
         print_rival(report, family, better, rival_in(last, better), 1);
         su_print(report, ".");
     } else if (pairs == 1)
         su_print(report, " Of the other two, neither beat the other.");
 }
 
-static void print_budgets(su_report *report, const su_group *entries) {
+static void print_budgets(su_report *report, const su_family *family) {
+    const su_group *entries = &family->entries;
     const su_entry *least = entries->members[0], *most = least;
     bool same_budget = true;
     for (size_t i = 1; i < entries->count; i++) {
@@ -149,7 +150,7 @@ static void print_budgets(su_report *report, const su_group *entries) {
     su_print(report, " %s: a run of %s trained for %s steps, and one of %s for %s.",
              !same_budget ? "**The budgets differ**"
                           : "The budgets are equal in episodes, but differ in steps",
-             least->name, su_amount_word(least->steps).text, most->name,
+             su_name_in(family, least), su_amount_word(least->steps).text, su_name_in(family, most),
              su_amount_word(most->steps).text);
 }
 
@@ -160,11 +161,13 @@ static void print_alone(su_report *report, const su_family *family) {
         su_print(report,
                  "%s reached a %s of **%s**. That is a single run, which says nothing of how much "
                  "the next would differ.",
-                 entry->name, score_name(report, family), su_score_word(scores->about.iqm).text);
+                 su_name_in(family, entry), score_name(report, family),
+                 su_score_word(scores->about.iqm).text);
         return;
     }
-    su_print(report, "%s reached a typical %s of **%s**. Its %s ", entry->name,
-             score_name(report, family), su_score_word(scores->about.iqm).text,
+    su_print(report, "%s reached a typical %s of **%s** in testing. Its %s ",
+             su_name_in(family, entry), score_name(report, family),
+             su_score_word(scores->about.iqm).text,
              su_counted(scores->count, entry->diverged ? "surviving run" : "run").text);
     if (scores->about.worst == scores->about.best)
         su_print(report, "all scored the same.");
@@ -184,20 +187,21 @@ static const char *leader_standing(const su_family *family) {
 
 static void print_contest(su_report *report, const su_family *family) {
     const su_entry *leader = family->entries.members[0], *baseline = family->baseline;
-    su_print(report, "**%s %s**. Its typical %s is %s%s.", leader->name, leader_standing(family),
-             score_name(report, family), su_score_word(typical(leader, family)).text,
+    su_print(report, "**%s %s**. Its typical %s in testing is %s%s.", su_name_in(family, leader),
+             leader_standing(family), score_name(report, family),
+             su_score_word(typical(leader, family)).text,
              family == report->families ? ", and higher is better" : "");
     // Across tasks, the baseline is no natural rival, and the tables say the rest.
     if (baseline && family->crosses_tasks)
         return;
     if (baseline)
         su_print(report, " With %s, each is tested only against the baseline, %s (%s).",
-                 su_counted(family->entries.count, "experiment").text, baseline->name,
+                 su_counted(family->entries.count, "experiment").text, su_name_in(family, baseline),
                  su_score_word(typical(baseline, family)).text);
     print_outcomes(report, family, baseline ? baseline : leader);
     if (!baseline && !family->crosses_tasks)
         print_other_pairs(report, family, leader);
-    print_budgets(report, &family->entries);
+    print_budgets(report, family);
 }
 
 static void print_balance(su_report *report, const su_family *family) {
@@ -208,7 +212,7 @@ static void print_balance(su_report *report, const su_family *family) {
         su_print(report,
                  " The median run of %s ended %s of its test episodes balanced upright, and the "
                  "best run %s.",
-                 leader->name, su_percent_word(held->median).text,
+                 su_name_in(family, leader), su_percent_word(held->median).text,
                  su_percent_word(held->best).text);
 }
 

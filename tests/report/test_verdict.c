@@ -47,8 +47,8 @@ static void it_opens_with_what_beat_what(void **state) {
     (void)state;
     const char *page = report_of(TWO(8, "", ""), apart);
     assert_contains(page,
-                    "# study\n\nOn CartPole-v1, **`b` did best**. Its typical return is 203.5, "
-                    "and higher is better. It beat `a` by 100.0.\n\n");
+                    "# study\n\nOn CartPole-v1, **`b` did best**. Its typical return in testing is "
+                    "203.5, and higher is better. It beat `a` by 100.0.\n\n");
     // 2 of the 12,870 ways to split 16 runs are this extreme.
     assert_contains(page, "| `b` | `a` | 100.0 | 1.00 | 1.6e-04 | 1.6e-04 | **A is better** |");
     assert_contains(page,
@@ -158,6 +158,15 @@ static void holm_runs_over_all_pairs_and_then_a_baseline(void **state) {
     assert_int_equal(count_rows("named/comparisons.csv", "e[hidden=5],", p, 10 * p), 10);
 }
 
+static void a_sweep_of_algorithms_goes_by_their_names(void **state) {
+    (void)state;
+    const char *page = report_of("runs: 8\nexperiments: {all: {sweep: {algorithm: [es, ppo], "
+                                 "task: [CartPole-v1, Pendulum-v1]}}}",
+                                 apart);
+    assert_contains(page, "On Pendulum-v1, **`ppo` did best**");
+    assert_contains(page, "| `all[task=Pendulum-v1,algorithm=ppo]` | 8 |");
+}
+
 static void the_signed_rank_test_pairs_cells_and_says_how(void **state) {
     (void)state;
     const char *page = report_of(SWEEP("hidden: [1, 2, 3, 4, 5, 6], step_size: [1, 2]"), apart);
@@ -186,7 +195,7 @@ static void published_figures_and_claims_are_judged(void **state) {
                                  "      - {claim: Wrong, better: a, worse: b}\n",
                   apart);
     assert_contains(page, "**1 of 2 means** agrees with ours");
-    assert_contains(page, "**1 of 1 single score** lies within");
+    assert_contains(page, "**1 of 1** from a single run lies within");
     // The standard error of a difference is 2.45 · √(2/8).
     assert_contains(page, "| 210.0 / **203.5** | n/a / **203.5** | -5.3 |");
     assert_contains(page, "| 205.5 | **203.5** | 200.0 to 207.0 | 2 of 8 |");
@@ -230,6 +239,7 @@ int main(void) {
         scratch_test(diverged_runs_are_counted_and_rank_last),
         scratch_test(unlike_measures_are_never_ranked),
         scratch_test(holm_runs_over_all_pairs_and_then_a_baseline),
+        scratch_test(a_sweep_of_algorithms_goes_by_their_names),
         scratch_test(the_signed_rank_test_pairs_cells_and_says_how),
         scratch_test(published_figures_and_claims_are_judged),
         scratch_test(two_hundred_experiments_stay_readable),
