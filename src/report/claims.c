@@ -13,7 +13,7 @@ typedef struct {
     bool tested;
     su_test test;
     double better_iqm, worse_iqm;
-    size_t runs; // of the smaller side, in each cell
+    size_t runs; // of the smaller side
 } finding;
 
 typedef struct {

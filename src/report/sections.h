@@ -17,7 +17,7 @@ void su_write_headline(su_report *report, su_text *summary);
 // The configs' claims, each as one line of the verdict.
 void su_write_claim_verdicts(su_report *report);
 // The tests of a list of claims; `source` is the publication that made them, or NULL.
-void su_write_claims(su_report *report, const su_results *study, const json_t *claims,
+void su_write_claims(su_report *report, const su_results *study, const json_t *list,
                      const json_t *source);
 void su_write_publications(su_report *report);
 

@@ -24,7 +24,7 @@ static void print_list(su_report *report, const su_sweep *s, const su_entry *bes
              "| Training | Held out [95%% interval] | Diverged |\n| --- | --: | --: | --: |\n");
     for (size_t i = 0; i < s->cells->count; i++) {
         su_entry *cell = s->cells->members[i];
-        const char *bold = cell == best ? "**" : "";
+        const char *bold = best && cell == best ? "**" : "";
         su_print(report, "| %s | %s | %s%s%s | %zu |\n",
                  su_markdown_name(arena, su_other_values(arena, cell, &all)),
                  su_training_iqm(report, cell), bold,

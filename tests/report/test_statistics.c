@@ -97,10 +97,10 @@ static void rank_sums_match_every_permutation(void **state) {
     (void)state;
     su_random random = su_random_seed(1);
     for (int trial = 0; trial < 180; trial++) {
-        const int m = 1 + trial % 6, n = 1 + trial / 6 % 5;
+        const int m = 1 + trial % 6, n = 1 + trial / 6 % 5, levels = 2 + trial / 30 * 2;
         float draws[11];
         double values[11];
-        su_random_fill_uniform(&random, draws, 11, 0, (float)(2 + trial / 30 * 2));
+        su_random_fill_uniform(&random, draws, 11, 0, (float)levels);
         for (int i = 0; i < m + n; i++)
             values[i] = draws[i] < 0.5f ? -INFINITY : floorf(draws[i]);
         su_sort(values, m);
