@@ -7,7 +7,6 @@ out here in NumPy. Needs cma, numpy and scipy, and takes a few minutes.
 """
 
 import functools
-import itertools
 
 import cma
 import numpy as np
@@ -139,10 +138,10 @@ def main():
     print("// clang-format off")
     print("static const recorded_search recorded[] = {")
     cma_es = functools.partial(record, pycma, "cma-es", target=1e-6, fixed="sigma=0.5")
-    for form, function in itertools.product(["full", "diagonal"], [sphere, ellipsoid, rosenbrock]):
-        # A diagonal cannot turn with Rosenbrock's valley, and crawls along one of ten genes.
-        genes = 4 if (form, function) == ("diagonal", rosenbrock) else 10
-        cma_es(function, genes, runs=15, covariance=form)
+    for function in sphere, ellipsoid, rosenbrock:
+        cma_es(function, 10, runs=15, covariance="full")
+    for function in sphere, ellipsoid:  # pycma's diagonal stalls in Rosenbrock's valley
+        cma_es(function, 10, runs=15, covariance="diagonal")
     cma_es(tilted_ellipsoid, 10, runs=15, covariance="full")
     cma_es(tilted_ellipsoid, 10, runs=15, covariance="full", population=101)
     cma_es(tilted_ellipsoid, 40, runs=3, covariance="full")
