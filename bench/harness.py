@@ -4,6 +4,7 @@ import csv
 import functools
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -23,6 +24,7 @@ XLA_FLAGS = "--xla_cpu_multi_thread_eigen=false --xla_cpu_prefer_vector_width=51
 PEER_VARIABLES = [
     f"XLA_FLAGS={os.environ.get('XLA_FLAGS', XLA_FLAGS)}",
     "JAX_PLATFORMS=cpu",
+    "JAX_THREEFRY_PARTITIONABLE=0",
     "OMP_NUM_THREADS=1",
 ]
 
@@ -92,6 +94,8 @@ class Bench:
             "avx512": {"avx512f", "avx512dq", "avx512vl"},
         }
         self.instruction_sets = [name for name in needs if needs[name] <= flags]
+        reference = output_of([PROGRAM, "list", "--markdown"]).split("\n## Algorithms\n")
+        self.tasks, self.algorithms = (re.findall(r"(?m)^### (.+)", part) for part in reference)
 
     def scaled(self, work: float) -> int:
         return max(1, int(work / 10 if self.quick else work))
@@ -109,6 +113,10 @@ class Bench:
     def cost_once(self, command: Command, cores: int = 1, isa: str | None = None) -> Cost:
         wall, cpu, peak = self.run([BUILD / "bench" / "timed", *command], cores, isa).split()
         return Cost(float(cpu if self.cpu_time and cores == 1 else wall), int(peak))
+
+    def library(self, *job: object) -> float:
+        """Seconds for a unit of one of library.c's jobs."""
+        return float(self.run([BUILD / "bench" / "library", *job]))
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))

@@ -10,5 +10,6 @@ bench_targets = [
     build_by_default: false,
   ),
   executable('timed', 'timed.c', include_directories: includes, build_by_default: false),
+  executable('library', 'library.c', dependencies: internal, build_by_default: false),
 ]
 alias_target('benchmarks', bench_targets)

@@ -24,13 +24,18 @@ def time_call(call: Callable[[], object], work: float) -> Result:
     return {"rate": work / min(seconds)}
 
 
-def time_jit(function: Callable[..., object], work: float, *arguments: object) -> Result:
-    import jax
+def compiled(function: Callable[..., Any], *arguments: object) -> tuple[Any, Result]:
+    import jax  # only for the peers that have it
 
     began = clock()
-    compiled = jax.jit(function).lower(*arguments).compile()
+    program = jax.jit(function).lower(*arguments).compile()
     compiling = {"compile_seconds": clock() - began}
-    return compiling | time_call(lambda: jax.block_until_ready(compiled(*arguments)), work)
+    return lambda *given: jax.block_until_ready(program(*given)), compiling
+
+
+def time_jit(function: Callable[..., Any], work: float, *arguments: object) -> Result:
+    program, compiling = compiled(function, *arguments)
+    return compiling | time_call(lambda: program(*arguments), work)
 
 
 def serve(measure: Callable[[Workload], Result]) -> None:
