@@ -4,12 +4,14 @@ experiments:
   pendulum:
     task: Pendulum-v1
     algorithm: ppo
-    budget: {steps: 1e6}
+    budget: {steps: 3e6}
     hidden: [32, 32]
     head: categorical
-    control_levels: 5
-    envs: 32
+    control_levels: 3
+    envs: 128
+    epochs: 2
+    minibatches: 4
+    optimizer: soap
     lr: 0.01
-    gamma: 0.98
-    entropy: 0.1
+    entropy: 0.2
     entropy_schedule: linear
