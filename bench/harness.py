@@ -175,7 +175,7 @@ def verdict(measured: str, met: bool) -> str:
 
 
 def speedup(ratio: float, target: float) -> str:
-    return verdict(f"{figure(ratio)}×", ratio >= target)
+    return verdict(f"{float(f'{ratio:.3g}'):,g}×", ratio >= target)
 
 
 def table(title: str, method: str, header: list[str], rows: Iterable[list[str]]) -> None:

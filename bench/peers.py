@@ -32,8 +32,8 @@ DQN: Settings = {
     "algorithm": "dqn",
     "hidden": [64, 64],
     "envs": 4,
-    "buffer": 50_000,
-    "warmup": 1000,
+    "buffer": 10_000,  # rejax slows down as this grows
+    "warmup": 200,
     "batch": 128,
     "train_every": 4,
     "target_every": 100,
@@ -100,19 +100,20 @@ def stepping(bench: Bench) -> None:
 
 def learning(bench: Bench) -> None:
     larger = {"hidden": [64, 64], "envs": 64, "rollout": 32, "epochs": 4, "minibatches": 8}
-    rollouts = bench.scaled(100)
+    rows = {
+        "PPO, 2×32, 8 envs × 64 steps": for_steps(PPO, bench.scaled(100) * 512),
+        "PPO, 2×64, 64 envs × 32 steps": for_steps(PPO | larger, bench.scaled(20) * 2048),
+        "DQN, 2×64, a batch of 128 every 4 steps": for_steps(DQN, bench.scaled(10_000)),
+    }
     compare(
         bench,
         "PPO and DQN",
-        "Steps a second of one run on `Acrobot-v1`, on one core, with the same networks, batches "
+        "Steps a second of 8 runs on `Acrobot-v1`, on one core, with the same networks, batches "
         "and updates. Our time is the whole process, and a peer's is its training alone. "
-        "Stable-Baselines3 runs a sixteenth of the budget.",
+        "rejax takes the runs side by side, which is its fastest way, and Stable-Baselines3 takes "
+        "a quarter of one.",
         [SB3, REJAX],
-        {
-            "PPO, 2×32, 8 envs × 64 steps": for_steps(PPO, rollouts * 4096),
-            "PPO, 2×64, 64 envs × 32 steps": for_steps(PPO | larger, rollouts * 2048),
-            "DQN, 2×64, a batch of 128 every 4 steps": for_steps(DQN, bench.scaled(40_000)),
-        },
+        {name: row | {"runs": 8} for name, row in rows.items()},
         lambda row: bench.study(row).steps_per_second(),
     )
 
@@ -121,7 +122,7 @@ def search_rate(bench: Bench, row: Settings) -> float:
     settings = {key: row[key] for key in row if key not in ("genes", "generations")}
     if "task" in row:
         budget = {"episodes": row["generations"] * row["population"]}
-        study = bench.study(settings | {"starts": 1, "budget": budget})
+        study = bench.study(settings | {"runs": 8, "starts": 1, "budget": budget})
         return sum(study.column("episodes")) / study.cost.seconds
     algorithm = settings.pop("algorithm")
     pairs = [f"{key}={value}" for key, value in settings.items()]
@@ -137,21 +138,22 @@ def evolution(bench: Bench) -> None:
         f"`{name}`, 65 genes": search(name, 65, 200)
         for name in ("cma-es", "openai-es", "de", "pso", "ga")
     }
-    workloads["`cma-es`, 256 genes"] = search("cma-es", 256, 100)
+    workloads["`cma-es`, 256 genes"] = search("cma-es", 256, 40)
     workloads["`cma-es`, diagonal, 1,000 genes"] = search(
         "cma-es", 1000, 100, covariance="diagonal"
     )
     for name in ("cma-es", "openai-es"):
         workloads[f"`{name}`, `Pendulum-v1`"] = search(
-            name, PENDULUM_GENES, 500, task="Pendulum-v1"
+            name, PENDULUM_GENES, 150, task="Pendulum-v1"
         )
     compare(
         bench,
         "Evolution",
         "Candidates a second on one core, in a population of 64. Rows with genes ask and tell on "
         "the sphere function, through the library. In the others a candidate is one episode of a "
-        "3-8-1 network: our time is the whole process, and the peers play it in compiled gymnax. "
-        "evosax's `SimpleGA` has other operators than `ga`, and its PSO draws its random pulls "
+        "3-8-1 network: our time is the whole process for 8 runs, and the peers play it in "
+        "compiled gymnax. evosax takes one search or 8 side by side, whichever is faster. "
+        "Its `SimpleGA` has other operators than `ga`, and its PSO draws its random pulls "
         "once a particle, where `pso` draws them for each gene.",
         [EVOSAX, PYCMA],
         workloads,

@@ -85,8 +85,8 @@ def two_core_rows(bench: Bench) -> Iterator[list[str]]:
     wide_ppo = {"task": "Acrobot-v1", "algorithm": "ppo", "envs": 1024, "hidden": [128, 128]}
     rows = {
         "ES, 88 runs, float64": (ES, 1e6),
-        "TD actor-critic, 4 runs": ({**TD, "runs": 4}, 1e5),
-        "ES, one run of 5,000 offspring": ({**ES, "runs": 1, "offspring": 5000}, 1e8),
+        "TD actor-critic, 4 runs": ({**TD, "runs": 4}, 5e4),
+        "ES, one run of 5,000 offspring": ({**ES, "runs": 1, "offspring": 5000}, 5e7),
         "PPO, one run of 1,024 envs, 2×128": (wide_ppo, 2**17),
     }
     for name, (settings, steps) in rows.items():

@@ -14,7 +14,7 @@ Result = dict[str, float]
 
 clock = time.process_time if os.environ.get("BENCH_CLOCK") == "cpu" else time.perf_counter
 REPEATS = int(os.environ.get("BENCH_REPEATS", "1"))
-ENOUGH_SECONDS = 3  # a call this long is steady without a repeat
+ENOUGH_SECONDS = 1.5  # a call this long is steady without a repeat
 
 
 def time_call(call: Callable[[], object], work: float) -> Result:

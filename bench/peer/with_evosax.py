@@ -1,4 +1,4 @@
-"""Evolution in evosax: every generation in one compiled scan."""
+"""Evolution in evosax: one compiled scan, over one search or several, whichever is faster."""
 
 from functools import partial
 from typing import Any
@@ -11,6 +11,7 @@ from jax import Array, random
 from objectives import objective_of
 from stopwatch import Result, Workload, serve, time_jit
 
+SIDE_BY_SIDE = 8
 AROUND_A_MEAN = {
     "cma-es": algorithms.CMA_ES,
     "openai-es": partial(algorithms.Open_ES, optimizer=optax.adam(0.3)),
@@ -43,7 +44,9 @@ def measure(workload: Workload) -> Result:
             state = optimizer.init(key, first, objective(key, first), params)
         return jax.lax.scan(generation, state, random.split(key, (workload["generations"], 3)))
 
-    return time_jit(search, workload["generations"] * size, random.key(0))
+    work, keys = workload["generations"] * size, random.split(random.key(0), SIDE_BY_SIDE)
+    results = time_jit(search, work, keys[0]), time_jit(jax.vmap(search), work * len(keys), keys)
+    return max(results, key=lambda result: result["rate"])
 
 
 if __name__ == "__main__":

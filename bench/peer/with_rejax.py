@@ -1,4 +1,4 @@
-"""PPO and DQN in rejax: the whole run in one jit, with evaluation off."""
+"""PPO and DQN in rejax: all runs in one jit and vmap, with evaluation off."""
 
 import jax
 import rejax
@@ -45,7 +45,9 @@ def measure(workload: Workload) -> Result:
             ddqn=workload["double_q"],
         )
     learner = learner.replace(env=FormerStep(learner.env), eval_callback=lambda *_: ())
-    return time_jit(lambda key: jax.tree.leaves(learner.train(key)), steps, jax.random.key(0))
+    keys = jax.random.split(jax.random.key(0), workload["runs"])
+    train = jax.vmap(lambda key: jax.tree.leaves(learner.train(key)))
+    return time_jit(train, steps * len(keys), keys)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from stable_baselines3 import DQN, PPO
 from stable_baselines3.common.vec_env import DummyVecEnv
 from stopwatch import Result, Workload, serve, time_call
 
-SHARE_OF_BUDGET = 1 / 16  # its rate is steady, and all of the budget would take minutes
+SHARE_OF_BUDGET = 1 / 4  # of one run: its rate is steady, and all runs would take minutes
 
 
 def measure(workload: Workload) -> Result:

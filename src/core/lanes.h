@@ -59,6 +59,7 @@ typedef lanes lane_row[ROW_VECTORS];
 // EACH visits them; `count` is known when it is compiled, so that they stay in registers.
 enum { BUNDLE = 4 };
 #ifdef __clang__ // which would obey the pragma before it knows the count
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `v` is declared here
 #define EACH(v, count) for (int v = 0; (v) < (count); (v)++)
 #else
 #define EACH(v, count) _Pragma("GCC unroll 16") for (int v = 0; (v) < (count); (v)++)
