@@ -44,7 +44,7 @@ su_rollout *su_rollout_create(const su_training *training, const su_rollout_sett
 
 // Refreshes the input scaling, takes `steps` steps in every environment, and counts them and their
 // episodes. Returns the number of samples.
-int su_rollout_collect(su_rollout *rollout, int steps);
+int su_rollout_collect(su_rollout *self, int steps);
 
 // One step of SU_LANES environments.
 typedef struct {

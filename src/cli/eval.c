@@ -65,7 +65,7 @@ static const su_setting *held_out_setting(const su_task *task, const char *key, 
     const su_setting *test_noise = task->plugin ? NULL : su_setting_find(table, "test_noise", NULL);
     if (test_noise && strcmp(key, "start_noise") == 0)
         return test_noise;
-    if (task->plugin || strcmp(key, "upright_starts") != 0)
+    if (task->plugin || strncmp(key, "upright_", strlen("upright_")) != 0)
         return su_setting_find(table, key, error);
     su_fail(error, SU_INVALID, "only training episodes may start near upright");
     return NULL;

@@ -241,10 +241,10 @@ static bool read_entry(reader *r, entries *map, su_node *merged, const char *map
         return su_node_fail(r->error, &key, "a key must be text, not a list or a map");
     su_node entry = {.file = key.file, .line = key.line, .key = key.text};
     const bool is_merge = is_plain && strcmp(entry.key, "<<") == 0;
-    const su_node *earlier = is_merge ? merged : find_entry(map, entry.key);
-    if (earlier && earlier->key && !r->has_lines)
+    const su_node *earlier = !is_merge ? find_entry(map, entry.key) : merged->key ? merged : NULL;
+    if (earlier && !r->has_lines)
         return su_node_fail(r->error, &entry, "given twice");
-    if (earlier && earlier->key)
+    if (earlier)
         return su_node_fail(r->error, &entry, "given twice, on line %d and on line %d",
                             earlier->line, entry.line);
     if (!next_event(r) || !read_node(r, &entry, depth))

@@ -3,18 +3,15 @@
 
 static const char MIXED[] =
     "runs: 5\n"
+    "templates: &short {task: {name: Acrobot-v1, max_steps: 50}, hidden: [8]}\n"
     "experiments:\n"
-    "  packed: " TINY_ES(
-        ", sweep: {hidden: [[4], [16]]}") "\n"
-                                          "  wide: {task: {name: Acrobot-v1, max_steps: 50}, "
-                                          "algorithm: es, offspring: 600, runs: 1,\n"
-                                          "         budget: {episodes: 6000}}\n"
-                                          "  td: {task: {name: Acrobot-v1, max_steps: 50}, "
-                                          "algorithm: actor-critic, hidden: [8],\n"
-                                          "       budget: {steps: 2000}}\n"
-                                          "  ppo: {task: {name: CartPole-v1, max_steps: 50}, "
-                                          "algorithm: ppo, hidden: [8], envs: 4,\n"
-                                          "        rollout: 32, budget: {steps: 2000}, runs: 2}\n";
+    "  wide: {<<: *short, algorithm: es, offspring: 600, runs: 1, budget: {episodes: 6000}}\n"
+    "  td: {<<: *short, algorithm: actor-critic, budget: {steps: 2000}}\n"
+    "  ppo: {<<: *short, algorithm: ppo, envs: 200, minibatches: 2, epochs: 1, runs: 1,\n"
+    "        budget: {steps: 20000}, sweep: {engine: [fused, blas]}}\n"
+    "  dqn: {<<: *short, algorithm: dqn, batch: 1100, train_every: 100, runs: 1,\n"
+    "        budget: {steps: 2000}}\n"
+    "  packed: " TINY_ES(", sweep: {hidden: [[4], [16]]}");
 
 static void results_do_not_depend_on_the_threads(void **state) {
     (void)state;
