@@ -1,10 +1,9 @@
 #include "core/file.h"
 
 #include <errno.h>
-#include <limits.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 bool su_file_read(su_text *contents, const char *path, size_t limit, su_error *error) {
     FILE *file = fopen(path, "rbe");
@@ -24,12 +23,39 @@ bool su_file_read(su_text *contents, const char *path, size_t limit, su_error *e
     return read && (!contents->failed || su_fail_memory(error));
 }
 
-static bool write_bytes(const char *path, const su_text *contents) {
+bool su_draft_open(su_draft *draft, const char *path, su_error *error) {
+    char *temporary = draft->temporary.text;
+    if (snprintf(temporary, PATH_MAX, "%s" SU_DRAFT_SUFFIX, path) >= PATH_MAX)
+        return su_fail(error, SU_INVALID, "the path is too long: %s", path);
+    snprintf(draft->path.text, PATH_MAX, "%s", path);
+    unlink(temporary); // what an earlier run left, or a link to someone else's file
+    draft->file = fopen(temporary, "wbxe");
+    return draft->file || su_fail_errno(error, "cannot write %s", path);
+}
+
+bool su_draft_commit(su_draft *draft, bool sync, su_error *error) {
+    const bool written = fflush(draft->file) == 0 && !ferror(draft->file) &&
+                         (!sync || fdatasync(fileno(draft->file)) == 0);
+    if (fclose(draft->file) == 0 && written && rename(draft->temporary.text, draft->path.text) == 0)
+        return true;
+    su_fail_errno(error, "cannot write %s", draft->path.text);
+    unlink(draft->temporary.text);
+    return false;
+}
+
+void su_draft_discard(su_draft *draft) {
+    fclose(draft->file);
+    unlink(draft->temporary.text);
+}
+
+static bool put_all(FILE *file, const su_text *contents) {
+    return !contents->length || fwrite(contents->bytes, contents->length, 1, file) == 1;
+}
+
+static bool write_in_place(const char *path, const su_text *contents, su_error *error) {
     FILE *file = fopen(path, "wbe");
-    if (!file)
-        return false;
-    bool written = !contents->length || fwrite(contents->bytes, contents->length, 1, file) == 1;
-    return fclose(file) == 0 && written;
+    const bool written = file && put_all(file, contents);
+    return (file && fclose(file) == 0 && written) || su_fail_errno(error, "cannot write %s", path);
 }
 
 bool su_file_write(const char *path, const su_text *contents, su_error *error) {
@@ -38,15 +64,12 @@ bool su_file_write(const char *path, const su_text *contents, su_error *error) {
     // Renaming would replace a link, a pipe or a device such as /dev/stdout, not write to it.
     struct stat existing;
     if (lstat(path, &existing) == 0 && !S_ISREG(existing.st_mode))
-        return write_bytes(path, contents) || su_fail_errno(error, "cannot write %s", path);
-    char temporary[PATH_MAX];
-    if (snprintf(temporary, sizeof temporary, "%s.swingup-tmp", path) >= (int)sizeof temporary)
-        return su_fail(error, SU_INVALID, "the path is too long: %s", path);
-    if (write_bytes(temporary, contents) && rename(temporary, path) == 0)
-        return true;
-    su_fail_errno(error, "cannot write %s", path);
-    remove(temporary);
-    return false;
+        return write_in_place(path, contents, error);
+    su_draft draft;
+    if (!su_draft_open(&draft, path, error))
+        return false;
+    put_all(draft.file, contents);
+    return su_draft_commit(&draft, false, error);
 }
 
 bool su_make_folder(const char *path, su_error *error) {

@@ -8,7 +8,7 @@
 
 #include "core/file.h"
 #include "study/checksum.h"
-#include "study/draft.h"
+#include "study/folder.h"
 
 static su_word file_name(su_run_id id) {
     su_word name;

@@ -1,8 +1,7 @@
 // What lies where in a results folder, and which files are ours to write.
 #pragma once
 
-#include <limits.h>
-
+#include "core/file.h"
 #include "study/experiment.h"
 
 #define SU_JOURNAL_FILE "runs.journal"
@@ -12,10 +11,6 @@
 #define SU_RUNS_TABLE "runs.csv"
 #define SU_RUNS_FOLDER "runs"
 #define SU_CHECKPOINT_FOLDER "checkpoints"
-
-typedef struct {
-    char text[PATH_MAX];
-} su_path;
 
 // Everything that we name fits, in a folder that su_folder_claim has accepted.
 su_path su_path_in(const char *folder, const char *name);

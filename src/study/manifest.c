@@ -7,11 +7,10 @@
 
 #include "core/file.h"
 #include "study/checksum.h"
+#include "study/config.h"
 #include "study/folder.h"
 
 enum { MAX_FILE_SIZE = 1 << 30, MAX_LISTED_DIFFERENCES = 5 };
-
-static const char *const BUDGET_UNITS[] = {[SU_STEPS] = "steps", [SU_EPISODES] = "episodes"};
 
 static json_t *drop(json_t *value) {
     json_decref(value);
@@ -62,7 +61,7 @@ static json_t *describe_experiment(const su_experiment *experiment, uint64_t see
         "task_settings", describe_settings(task->type->settings, task->settings), "algorithm",
         experiment->algorithm->name, "settings",
         describe_settings(experiment->algorithm->settings, experiment->settings), "budget",
-        BUDGET_UNITS[experiment->budget.unit], (json_int_t)experiment->budget.amount);
+        su_budget_keys[experiment->budget.unit], (json_int_t)experiment->budget.amount);
     return json_pack("{s:s, s:s, s:o, s:i, s:s, s:b, s:o}", "name", experiment->name, "group",
                      experiment->group, "swept",
                      describe_pairs(experiment->swept, experiment->swept_count), "runs",
@@ -157,9 +156,9 @@ bool su_manifest_unpack(su_manifest_entry *entry, json_t *experiment) {
                     &entry->algorithm, "settings", &entry->settings, "budget", &budget) != 0)
         return false;
     entry->runs = (int)runs;
-    entry->budget.unit = json_object_get(budget, BUDGET_UNITS[SU_STEPS]) ? SU_STEPS : SU_EPISODES;
+    entry->budget.unit = json_object_get(budget, su_budget_keys[SU_STEPS]) ? SU_STEPS : SU_EPISODES;
     entry->budget.amount =
-        json_integer_value(json_object_get(budget, BUDGET_UNITS[entry->budget.unit]));
+        json_integer_value(json_object_get(budget, su_budget_keys[entry->budget.unit]));
     return runs > 0 && runs <= INT_MAX && entry->budget.amount > 0 && holds_strings(entry->swept) &&
            holds_strings(entry->task_settings) && holds_strings(entry->settings);
 }

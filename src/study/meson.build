@@ -38,7 +38,6 @@ sources += files(
   'checkpoint.c',
   'checksum.c',
   'cluster.c',
-  'draft.c',
   'flusher.c',
   'folder.c',
   'journal.c',

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "core/csv.h"
-#include "study/draft.h"
+#include "study/folder.h"
 
 static void print_run(FILE *table, const char *experiment, const su_record_header *run) {
     fprintf(table, ",%" PRIu32 ",%s,%" PRId64 ",%" PRId64 ",%s", run->run,

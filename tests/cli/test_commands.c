@@ -165,6 +165,13 @@ static void a_run_reports_and_its_config_reruns_it(void **state) {
     assert_true(file_size("results/study-vs-again/report.md") > 0);
 }
 
+static void a_terminal_gets_a_progress_bar(void **state) {
+    (void)state;
+    write_file("study.yaml", TINY_STUDY(2));
+    assert_prints("TERM=xterm script -qec 'swingup run study.yaml' /dev/null </dev/null",
+                  "=] 100%  2/2 runs");
+}
+
 static void a_signal_stops_a_run_with_advice(void **state) {
     (void)state;
     write_file("study.yaml", TINY_STUDY(1));
@@ -205,6 +212,7 @@ static void eval_takes_another_task_or_other_settings(void **state) {
     assert_prints("swingup eval --trace t.csv" POLICY ">/dev/null; head -1 t.csv; tail -1 t.csv",
                   "step,torque,reward,height,theta1,theta2,omega1,omega2\n20,");
     assert_fails(2, "swingup eval --set upright_starts=1" POLICY, "only training episodes");
+    assert_fails(2, "swingup eval --set upright_steps=1" POLICY, "only training episodes");
     assert_fails(2, "swingup eval --set mas2=1" POLICY, "did you mean 'mass2'?");
     assert_fails(2, "swingup eval --task CartPole-v1" POLICY, "the policy maps 6 observations");
     assert_fails(2, "swingup eval --trace" POLICY POLICY, "is the input");
@@ -235,6 +243,8 @@ static void a_plugin_is_found_beside_its_config(void **state) {
     assert_near(printed_number("swingup eval --json --plugin mine/puck.so" POLICY, "mass"), 2, 0);
     assert_prints("swingup list --plugin mine/puck.so", "  gusts ");
     assert_fails(2, "rm mine/puck.so; swingup run mine/study.yaml", "mine/study.yaml:4: plugin: ");
+    assert_prints("swingup report results/study", "b[task=Puck-v0]");
+    assert_prints("swingup export -o p.h" POLICY "&& cat p.h", "#define P_CONTROLS 2\n");
 }
 
 int main(void) {
@@ -245,6 +255,7 @@ int main(void) {
         scratch_test(bash_completes_words),
         scratch_test(a_dry_run_prints_a_config_and_its_budget),
         scratch_test(a_run_reports_and_its_config_reruns_it),
+        scratch_test(a_terminal_gets_a_progress_bar),
         scratch_test(a_signal_stops_a_run_with_advice),
         scratch_test(eval_repeats_the_test_score),
         scratch_test(eval_takes_another_task_or_other_settings),

@@ -68,6 +68,25 @@ static void height_runs_from_0_to_1_for_any_links(void **state) {
     solo_end(envs);
 }
 
+static void a_share_of_training_episodes_starts_upright_and_is_cut_short(void **state) {
+    (void)state;
+    su_envs *envs = begin("AcrobotHeight-v0");
+    solo_set(envs, "max_steps", "5");
+    solo_set(envs, "upright_starts", "0.25");
+    solo_set(envs, "upright_steps", "2");
+    int upright = 0;
+    for (int episode = 0; episode < 1600; episode++) {
+        su_envs_reset(envs, 1);
+        const bool began_upright = solo_state(envs, 0) != 0;
+        assert_true(!began_upright || fabs(solo_state(envs, 0)) > 1);
+        assert_int_equal(pump(envs, 0), began_upright ? 2 : 5);
+        assert_true(envs->truncated && !envs->terminated);
+        upright += began_upright;
+    }
+    assert_near(upright, 400, 4 * sqrt(1600 * 0.25 * 0.75));
+    solo_end(envs);
+}
+
 static void torque_noise_spans_its_range(void **state) {
     (void)state;
     su_envs *envs = begin("AcrobotHeight-v0");
@@ -167,6 +186,7 @@ int main(void) {
         cmocka_unit_test(the_goal_terminates_even_on_the_last_step),
         cmocka_unit_test(a_spinning_acrobot_stays_wrapped_and_clipped),
         cmocka_unit_test(height_runs_from_0_to_1_for_any_links),
+        cmocka_unit_test(a_share_of_training_episodes_starts_upright_and_is_cut_short),
         cmocka_unit_test(torque_noise_spans_its_range),
         cmocka_unit_test(the_pendulum_wraps_negative_angles),
         cmocka_unit_test(controls_are_made_legal),

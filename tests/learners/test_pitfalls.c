@@ -28,6 +28,20 @@ static void a_time_limit_does_not_end_the_world(void **state) {
     }
 }
 
+// The discounted returns of an episode run from −1 to −4.0951, with a deviation of 1.095.
+static void rewards_are_divided_by_the_deviation_of_the_return(void **state) {
+    (void)state;
+    const spied_run run = spy_on("ppo",
+                                 "hidden=[4] gamma=0.9 envs=4 rollout=10 minibatches=1 lr=0.05 "
+                                 "normalize_rewards=true normalize_observations=false",
+                                 STILL, 20000);
+    double parameters[PLAIN_SIZE], value = NAN;
+    widen(parameters, run.critic_after, run.critic_size);
+    plain_forward(&value, &run.critic, parameters, (const double[]){1, 1, 1});
+    assert_near(value, -10 / 1.095, 0.05);
+    su_task_destroy(run.task);
+}
+
 static void a_lone_sample_and_identical_advantages_leave_finite_weights(void **state) {
     (void)state;
     static const char *const cases[][2] = {
@@ -113,6 +127,24 @@ static void no_two_seeds_runs_or_phases_share_a_start(void **state) {
     }
 }
 
+static void a_generation_shares_its_starts_and_the_next_gets_others(void **state) {
+    (void)state;
+    enum { POPULATION = 6, STARTS = 3, GENERATIONS = 4 };
+    su_experiment experiment = experiment_on(spy_task(""), "ga", "population=6 starts=3");
+    experiment.budget = (su_budget){SU_EPISODES, POPULATION * STARTS * GENERATIONS};
+    assert_int_equal(result_of(&experiment, 0).episodes, experiment.budget.amount);
+    const spy_log *log = log_of(experiment.task);
+    double starts[SPY_ROOM];
+    assert_int_equal(add_starts(starts, 0, log, true), STARTS * GENERATIONS);
+    for (int i = 0; i < STARTS * GENERATIONS; i++) {
+        int uses = 0;
+        for (const spy_step *step = log->steps; step < log->steps + log->count; step++)
+            uses += step->step == 0 && step->before[0] == starts[i];
+        assert_int_equal(uses, POPULATION);
+    }
+    su_task_destroy(experiment.task);
+}
+
 // Episodes last 10 steps or 500, by the toss of a coin.
 static void evaluation_does_not_favour_the_first_episodes_to_finish(void **state) {
     (void)state;
@@ -192,9 +224,11 @@ static void an_oversized_grid_of_controls_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_time_limit_does_not_end_the_world),
+        cmocka_unit_test(rewards_are_divided_by_the_deviation_of_the_return),
         cmocka_unit_test(a_lone_sample_and_identical_advantages_leave_finite_weights),
         scratch_test(a_rate_of_1e30_is_counted_as_diverged_and_the_study_goes_on),
         cmocka_unit_test(no_two_seeds_runs_or_phases_share_a_start),
+        cmocka_unit_test(a_generation_shares_its_starts_and_the_next_gets_others),
         cmocka_unit_test(evaluation_does_not_favour_the_first_episodes_to_finish),
         cmocka_unit_test(training_scores_are_sampled_and_test_scores_greedy),
         scratch_test(the_learned_input_scaling_is_saved_with_the_policy),

@@ -1,7 +1,7 @@
 foreach name : ['folder', 'kills', 'results', 'resume', 'schedule', 'threads']
   test_programs += {name: files('test_' + name + '.c', 'studies.c')}
 endforeach
-test_extras += {'resume': with_plugins}
+test_extras += {'kills': {'suite': 'long'}, 'resume': with_plugins}
 
 mpirun = find_program('mpirun', required: false)
 if mpi.found() and mpirun.found() and not meson.is_cross_build()

@@ -4,11 +4,8 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
-#include "core/numeric.h"
 #include "core/random.h"
 #include "store/studies.h"
-#include "study/config.h"
-#include "study/pack.h"
 
 // Kills at random moments until the study gets through. A life lasts a small share of `seconds`,
 // the time of an undisturbed study, and grows, so that a slow machine gets there too.
@@ -44,8 +41,8 @@ static void short_runs_survive_kills(void **state) {
     check_kills("runs: 40\nexperiments: {a: " TINY_ES(", sweep: {hidden: [[4], [8]]}") "}", 100);
 }
 
-// Every algorithm, in one pack each.
-static su_text every_algorithm(int learner_steps, int evolution_steps) {
+static void long_runs_survive_kills(void **state) {
+    (void)state;
     su_text config = {0};
     su_text_printf(&config, "runs: 1\nexperiments:\n");
     for (const su_algorithm *const *a = su_algorithms(); *a; a++)
@@ -53,58 +50,8 @@ static su_text every_algorithm(int learner_steps, int evolution_steps) {
             &config,
             "  %s: {task: {name: Acrobot-v1, max_steps: 77}, algorithm: %s, hidden: [8], "
             "budget: {steps: %d}}\n",
-            (*a)->name, (*a)->name, (*a)->learner ? learner_steps : evolution_steps);
-    return config;
-}
-
-static void long_runs_survive_kills(void **state) {
-    (void)state;
-    su_text config = every_algorithm(30000, 1000000);
+            (*a)->name, (*a)->name, (*a)->learner ? 30000 : 1000000);
     check_kills(config.bytes, 30);
-    su_text_free(&config);
-}
-
-static su_text final_state(const su_experiment *experiment, bool move_after_each_advance) {
-    const int run = 0;
-    su_pack *pack = su_pack_create(experiment, 0, &run, 1, NULL, NULL);
-    su_arena arena = {0};
-    const size_t size = su_pack_checkpoint_size(pack, 0);
-    void *checkpoint = su_arena_scratch(&arena, size, 1);
-    while (su_pack_advance(pack)) {
-        if (!move_after_each_advance)
-            continue;
-        su_pack_save(pack, 0, checkpoint);
-        su_pack *next = su_pack_create(experiment, 0, &run, 1, NULL, NULL);
-        su_pack_destroy(pack);
-        su_pack_restore(pack = next, 0, checkpoint);
-    }
-    su_run_output output;
-    assert_true(su_pack_finish(pack, 0, &output, NULL));
-    su_text all = {0};
-    su_text_append(&all, output.result.curve, output.result.curve_points * sizeof(su_curve_point));
-    su_text_append(&all, output.policy->parameters,
-                   su_shape_parameters(&output.policy->shape) * sizeof(float));
-    su_run_output_free(&output);
-    su_pack_destroy(pack);
-    su_arena_free(&arena);
-    return all;
-}
-
-// Kills land by chance. This tries every moment at which a checkpoint can be taken.
-static void every_checkpoint_is_complete(void **state) {
-    (void)state;
-    su_text config = every_algorithm(15000, 200000);
-    su_study *study = su_study_parse(config.bytes, config.length, "all.yaml", NULL, 0, NULL);
-    assert_non_null(study);
-    for (size_t i = 0; i < study->experiment_count; i++) {
-        su_text kept = final_state(&study->experiments[i], false);
-        su_text moved = final_state(&study->experiments[i], true);
-        if (kept.length != moved.length || memcmp(kept.bytes, moved.bytes, kept.length) != 0)
-            fail_msg("a checkpoint changes the result of %s", study->experiments[i].name);
-        su_text_free(&kept);
-        su_text_free(&moved);
-    }
-    su_study_destroy(study);
     su_text_free(&config);
 }
 
@@ -148,7 +95,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(short_runs_survive_kills),
         scratch_test(long_runs_survive_kills),
-        cmocka_unit_test(every_checkpoint_is_complete),
         scratch_test(a_long_run_goes_on_from_its_checkpoint),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

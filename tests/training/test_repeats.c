@@ -1,4 +1,5 @@
 // Every algorithm repeats to the bit, keeps to its budget and allocates nothing as it trains.
+#include <limits.h>
 #include <stdlib.h>
 
 #include "support/training.h"
@@ -188,11 +189,29 @@ static void every_algorithm_trains_on_every_task(void **state) {
         }
 }
 
+static void the_curve_of_the_longest_run_is_bounded_and_has_no_gap(void **state) {
+    (void)state;
+    su_progress *progress = test_calloc(1, sizeof *progress);
+    while (progress->episodes < 10000000000000) {
+        const int episodes = (int)fmin(1 + (double)progress->episodes / 1000, INT_MAX);
+        progress->steps += episodes;
+        su_progress_record(progress, (double)progress->scored, episodes);
+    }
+    su_progress_close(progress);
+    assert_in_range(progress->points, 1000, SU_MAX_CURVE_POINTS);
+    for (size_t i = 1; i < progress->points; i++)
+        assert_in_range(progress->curve[i].episodes, progress->curve[i - 1].episodes + 1,
+                        1 + progress->curve[i - 1].episodes * 103 / 100);
+    assert_int_equal(progress->curve[progress->points - 1].episodes, progress->episodes);
+    test_free(progress);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packing_checkpoints_threads_and_instruction_sets_change_nothing),
         cmocka_unit_test(budgets_are_spent_but_never_exceeded),
         cmocka_unit_test(training_allocates_nothing),
+        cmocka_unit_test(the_curve_of_the_longest_run_is_bounded_and_has_no_gap),
         cmocka_unit_test(every_algorithm_trains_on_every_task),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
