@@ -17,13 +17,14 @@ class Peer:
     offers: Callable[[Settings], bool] = lambda _: True
 
 
+ON_GYMNAX = ["gymnax", "jax", "six"]  # gymnax imports six without requiring it
 GYMNASIUM = Peer("Gymnasium", "with_gymnasium", ["gymnasium"])
 ENVPOOL = Peer("EnvPool", "with_envpool", ["envpool"])
-GYMNAX = Peer("gymnax", "with_gymnax", ["gymnax", "jax"])
+GYMNAX = Peer("gymnax", "with_gymnax", ON_GYMNAX)
 SB3 = Peer("Stable-Baselines3", "with_sb3", ["stable-baselines3", "torch"])
-REJAX = Peer("rejax", "with_rejax", ["rejax", "gymnax", "jax"])
-EVOSAX = Peer("evosax", "with_evosax", ["evosax", "gymnax", "jax"])
-PYCMA = Peer("pycma", "with_pycma", ["cma", "gymnax"], lambda row: row["algorithm"] == "cma-es")
+REJAX = Peer("rejax", "with_rejax", ["rejax", *ON_GYMNAX])
+EVOSAX = Peer("evosax", "with_evosax", ["evosax", *ON_GYMNAX])
+PYCMA = Peer("pycma", "with_pycma", ["cma", *ON_GYMNAX], lambda row: row["algorithm"] == "cma-es")
 RLIABLE = Peer("rliable", "with_rliable", ["rliable", "arch", "pandas"])
 
 # Without double Q and n-step returns, which Stable-Baselines3 and rejax do not both have.

@@ -11,6 +11,7 @@ PLUGIN = str(BUILD / "bench" / "puck.so")
 # Budgets of a few tenths of a second.
 LEARNER_STEPS = {"actor-critic": 30_000, "ppo": 65_536, "dqn": 10_000}
 EVOLUTION_STEPS = 10_000_000
+FEWEST_STEPS = {"actor-critic": 1000, "ppo": 4096, "dqn": 400}  # that still hold the usual updates
 
 # Each with the share of the budget that keeps it as brief.
 WIDTHS = [([], 1), ([7], 1), ([33], 0.5), ([37, 19], 0.2), ([129, 65], 0.05), ([300, 300], 0.02)]
@@ -25,7 +26,8 @@ def experiment(
     if algorithm == "dqn":
         settings["warmup"] = 0  # steps without updates would flatter a brief run
     if algorithm in LEARNER_STEPS:
-        return for_steps(settings, bench.scaled(LEARNER_STEPS[algorithm] * max(share, 0.2)))
+        steps = bench.scaled(LEARNER_STEPS[algorithm] * share)
+        return for_steps(settings, max(steps, FEWEST_STEPS[algorithm]))
     return for_steps(settings | {"precision": "float32"}, bench.scaled(EVOLUTION_STEPS * share))
 
 
@@ -46,8 +48,8 @@ def task_name(task: str) -> str:
 def task_rows(bench: Bench) -> Iterator[list[str]]:
     for task in [*bench.tasks, PLUGIN]:
         cells = [experiment(bench, algorithm, task) for algorithm in bench.algorithms]
-        yield [f"{task_name(task)}, command", *(command_rate(bench, cell) for cell in cells)]
-        yield ["The same, library", *(library_rate(bench, cell) for cell in cells)]
+        yield [f"{task_name(task)}: command", *(command_rate(bench, cell) for cell in cells)]
+        yield ["The same: library", *(library_rate(bench, cell) for cell in cells)]
 
 
 def training_rate(bench: Bench, settings: Settings, isa: str | None = None) -> str:
