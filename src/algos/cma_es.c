@@ -10,6 +10,7 @@
 #include "algos/ranking.h"
 #include "core/numeric.h"
 #include "nn/blas.h"
+#include "nn/descent.h"
 
 // OpenBLAS has LAPACK's Fortran routines, but no header for them. The last two are the lengths of
 // the first two.
@@ -276,10 +277,7 @@ static double bounded_weight(const cma *self, int candidate) {
     if (weight >= 0)
         return weight;
     const float *z = self->normals + (size_t)candidate * (size_t)self->genes;
-    float squares = 1e-30F;
-    for (int i = 0; i < self->genes; i++)
-        squares += z[i] * z[i];
-    return weight * self->genes / squares;
+    return weight * self->genes / (su_sum_of_squares(z, (size_t)self->genes) + 1e-30);
 }
 
 // Hands the scale of D over to σ, which changes no step, and returns it.

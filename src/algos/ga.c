@@ -37,7 +37,7 @@ typedef struct {
     ga_state *state;
     float *parents;  // [population][genes]: the last generation
     double *fitness; // [population]
-    float *draws;    // [2][genes]
+    float *draws;    // [population][2][genes]
     int *order;
 } ga;
 
@@ -60,7 +60,7 @@ static void *create(su_arena *arena, const void *settings, size_t genes, su_rand
     self.state = SU_STATE(arena, ga_state, 1);
     self.parents = SU_STATE(arena, float, genes *count);
     self.fitness = SU_STATE(arena, double, count);
-    self.draws = SU_SCRATCH(arena, float, 2 * genes);
+    self.draws = SU_SCRATCH(arena, float, 2 * count * genes);
     self.order = SU_SCRATCH(arena, int, 2 * count);
     if (arena->failed)
         return NULL;
@@ -79,15 +79,14 @@ static const float *hold_tournament(const ga *self) {
     return self->parents + winner * self->genes;
 }
 
-static void breed(const ga *self, float *restrict child) {
+static void breed(const ga *self, float *restrict child, const float *draws) {
     const ga_settings *s = self->settings;
     const float blend = (float)s->blend, range = (float)s->gene_range;
     const float rate = (float)s->mutation_rate, step = (float)s->step_size;
     const float stretch = rate > 0 ? 2 * step / rate : 0;
     const float *mother = hold_tournament(self);
     const float *father = hold_tournament(self);
-    const float *mix = self->draws, *chance = self->draws + self->genes;
-    su_random_fill_uniform(&self->state->random, self->draws, 2 * self->genes, 0, 1);
+    const float *mix = draws, *chance = draws + self->genes;
     for (size_t i = 0; i < self->genes; i++) {
         const float share = (1 + 2 * blend) * mix[i] - blend;
         // A draw that is below the rate is uniform there, so it also gives the mutation's size.
@@ -109,8 +108,9 @@ static void ask(void *optimizer, float *candidates) {
     for (size_t i = 0; i < elites; i++)
         memcpy(candidates + i * genes, self->parents + (size_t)self->order[i] * genes,
                genes * sizeof *candidates);
+    su_random_fill_uniform(&self->state->random, self->draws, 2 * count * genes, 0, 1);
     for (size_t i = elites; i < count; i++)
-        breed(self, candidates + i * genes);
+        breed(self, candidates + i * genes, self->draws + 2 * i * genes);
 }
 
 static void tell(void *optimizer, const float *candidates, const double *fitness) {

@@ -34,7 +34,7 @@ typedef struct {
     pso_state *state;
     float *positions, *velocities, *bests; // [population][genes]
     double *best_fitness;                  // [population]
-    float *draws;                          // [2][genes]
+    float *draws;                          // [population][2][genes]
     int *order;
 } pso;
 
@@ -51,7 +51,7 @@ static void *create(su_arena *arena, const void *settings, size_t genes, su_rand
     self.velocities = SU_STATE(arena, float, floats);
     self.bests = SU_STATE(arena, float, floats);
     self.best_fitness = SU_STATE(arena, double, count);
-    self.draws = SU_SCRATCH(arena, float, 2 * genes);
+    self.draws = SU_SCRATCH(arena, float, 2 * floats);
     self.order = SU_SCRATCH(arena, int, 2 * count);
     if (arena->failed)
         return NULL;
@@ -68,12 +68,11 @@ static void ask(void *optimizer, float *candidates) {
 }
 
 static void fly(const pso *self, float *restrict position, float *restrict velocity,
-                const float *own_best, const float *swarm_best) {
+                const float *own_best, const float *swarm_best, const float *draws) {
     const pso_settings *s = self->settings;
     const float inertia = (float)s->inertia, cognitive = (float)s->cognitive;
     const float social = (float)s->social, range = (float)s->gene_range;
-    const float *own_pull = self->draws, *swarm_pull = self->draws + self->genes;
-    su_random_fill_uniform(&self->state->random, self->draws, 2 * self->genes, 0, 1);
+    const float *own_pull = draws, *swarm_pull = draws + self->genes;
     for (size_t i = 0; i < self->genes; i++) {
         const float step = inertia * velocity[i] +
                            cognitive * own_pull[i] * (own_best[i] - position[i]) +
@@ -96,8 +95,10 @@ static void tell(void *optimizer, const float *candidates, const double *fitness
     self->state->has_bests = true;
 
     const float *best = self->bests + (size_t)su_fittest(self->best_fitness, (int)count) * genes;
+    su_random_fill_uniform(&self->state->random, self->draws, 2 * count * genes, 0, 1);
     for (size_t at = 0; at < count * genes; at += genes)
-        fly(self, self->positions + at, self->velocities + at, self->bests + at, best);
+        fly(self, self->positions + at, self->velocities + at, self->bests + at, best,
+            self->draws + 2 * at);
 }
 
 static void recommend(void *optimizer, float *genes) {

@@ -36,7 +36,7 @@ void su_sgd_step(float *parameters, const float *gradient, size_t size, double r
         parameters[i] -= (float)rate * gradient[i];
 }
 
-double su_limit_norm(float *gradient, size_t size, double limit) {
+double su_sum_of_squares(const float *values, size_t size) {
     // Separate sums, which the compiler may put in lanes without reordering any.
     enum { SUMS = 16 };
     float sums[SUMS] = {0};
@@ -44,13 +44,16 @@ double su_limit_norm(float *gradient, size_t size, double limit) {
     size_t done = 0;
     for (; done + SUMS <= size; done += SUMS)
         for (size_t i = 0; i < SUMS; i++)
-            sums[i] += gradient[done + i] * gradient[done + i];
+            sums[i] += values[done + i] * values[done + i];
     for (; done < size; done++)
-        total += gradient[done] * gradient[done];
+        total += values[done] * values[done];
     for (size_t i = 0; i < SUMS; i++)
         total += sums[i];
+    return total;
+}
 
-    const double norm = sqrt(total);
+double su_limit_norm(float *gradient, size_t size, double limit) {
+    const double norm = sqrt(su_sum_of_squares(gradient, size));
     if (norm > limit)
         for (size_t i = 0; i < size; i++)
             gradient[i] *= (float)(limit / norm);

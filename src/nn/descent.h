@@ -21,6 +21,8 @@ su_adam *su_adam_create(su_arena *arena, size_t size);
 void su_adam_step(su_adam *adam, float *parameters, const float *gradient, double rate);
 void su_sgd_step(float *parameters, const float *gradient, size_t size, double rate);
 
+double su_sum_of_squares(const float *values, size_t size);
+
 // Scales the gradient down to at most this length. Returns the length that it had.
 double su_limit_norm(float *gradient, size_t size, double limit);
 
