@@ -31,18 +31,17 @@ SU_INLINE void adam_vector(float *weights, float *means, float *squares, lanes g
     store(weights, mul_add(splat(-pace.rate), adam_direction(mean, square, pace), load(weights)));
 }
 
-// A step for `count` parameters from `first` on, whose gradient is scale·gradient[0...].
+// A step for `count` parameters from `first` on, whose gradient begins at `gradient`.
 SU_INLINE void adam_range(const su_adam *adam, float *parameters, size_t first, size_t count,
-                          const float *gradient, float scale, su_adam_pace pace) {
+                          const float *gradient, su_adam_pace pace) {
     float *weights = parameters + first, *means = adam->mean + first,
           *squares = adam->square + first;
     size_t i = 0;
     for (; i + WIDTH <= count; i += WIDTH)
-        adam_vector(weights + i, means + i, squares + i, scale * load(gradient + i), pace);
+        adam_vector(weights + i, means + i, squares + i, load(gradient + i), pace);
     for (; i < count; i++) {
         lanes weight = splat(weights[i]), mean = splat(means[i]), square = splat(squares[i]);
-        adam_vector((float *)&weight, (float *)&mean, (float *)&square, splat(scale * gradient[i]),
-                    pace);
+        adam_vector((float *)&weight, (float *)&mean, (float *)&square, splat(gradient[i]), pace);
         weights[i] = weight[0];
         means[i] = mean[0];
         squares[i] = square[0];
@@ -50,7 +49,7 @@ SU_INLINE void adam_range(const su_adam *adam, float *parameters, size_t first, 
 }
 
 static void adam_all(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace) {
-    adam_range(adam, parameters, 0, adam->size, gradient, 1, pace);
+    adam_range(adam, parameters, 0, adam->size, gradient, pace);
 }
 
 SU_INLINE quad fold_to_quad(const lanes parts[PARTS]) {
@@ -94,32 +93,9 @@ static void forward(su_online *online) {
     }
 }
 
-// The delta of the layer's inputs, from the weights before they change.
-static void propagate(su_online *online, int depth) {
-    enum { TOGETHER = 4 };
-    const su_layer layer = online->layers[depth];
-    const float *delta = online->delta[depth + 1], *in = online->activation[depth];
-    int active[SU_MAX_WIDTH], active_count = 0;
-    for (int unit = 0; unit < layer.outputs; unit++) {
-        active[active_count] = unit;
-        active_count += delta[unit] != 0;
-    }
-    const int vectors = vectors_for(layer.inputs);
-    for (int first = 0; first < vectors; first += TOGETHER) {
-        int at[TOGETHER];
-        for (int v = 0; v < TOGETHER; v++)
-            at[v] = SU_MIN(first + v, vectors - 1) * WIDTH;
-        lanes sum[TOGETHER] = {0};
-        for (int i = 0; i < active_count; i++) {
-            const float *row =
-                online->parameters + layer.weights + (ptrdiff_t)active[i] * layer.inputs;
-            for (int v = 0; v < TOGETHER; v++)
-                sum[v] = mul_add(splat(delta[active[i]]), load(row + at[v]), sum[v]);
-        }
-        for (int v = 0; v < TOGETHER; v++)
-            store(online->delta[depth] + at[v],
-                  times_slope(sum[v], load(in + at[v]), online->shape.activation));
-    }
+// Adds a row's share to the delta of the layer's inputs. It needs the weights before they change.
+SU_INLINE void carry_back(float *in_delta, const float *weights, float delta) {
+    store(in_delta, mul_add(splat(delta), load(weights), load(in_delta)));
 }
 
 // Without a gradient both moments only decay, so each step is the one before it times a constant,
@@ -147,6 +123,7 @@ SU_INLINE void coast(su_online *online, su_row_rest *rest, size_t first, size_t 
 static void update_rows(su_online *online, int depth, su_adam_pace pace) {
     const su_layer layer = online->layers[depth];
     const float *delta = online->delta[depth + 1], *in = online->activation[depth];
+    float *in_delta = online->delta[depth];
     const float fading = pace.mean_decay / sqrtf(pace.square_decay);
     const size_t inputs = (size_t)layer.inputs;
     for (int unit = 0; unit < layer.outputs; unit++) {
@@ -162,7 +139,13 @@ static void update_rows(su_online *online, int depth, su_adam_pace pace) {
             own.square_decay *= rest->square_left;
             rest->momentum = 0;
         }
-        adam_range(online->adam, online->parameters, first, inputs, in, delta[unit], own);
+        float *weights = online->parameters + first, *means = online->adam->mean + first,
+              *squares = online->adam->square + first;
+        const float own_delta = delta[unit];
+        for (size_t i = 0; i < inputs; i += WIDTH) {
+            carry_back(in_delta + i, weights + i, own_delta);
+            adam_vector(weights + i, means + i, squares + i, own_delta * load(in + i), own);
+        }
     }
 }
 
@@ -170,25 +153,32 @@ static void update_rows(su_online *online, int depth, su_adam_pace pace) {
 static void update_ragged(su_online *online, int depth, su_adam_pace pace) {
     const su_layer layer = online->layers[depth];
     const float *delta = online->delta[depth + 1], *in = online->activation[depth];
-    float *row = online->gradient;
-    for (int unit = 0; unit < layer.outputs; unit++, row += layer.inputs)
-        for (int i = 0; i < layer.inputs; i += WIDTH)
-            store(row + i, delta[unit] * load(in + i));
+    const float *weights = online->parameters + layer.weights;
+    for (int unit = 0, row = 0; unit < layer.outputs; unit++, row += layer.inputs)
+        for (int i = 0; i < layer.inputs; i += WIDTH) {
+            store(online->gradient + row + i, delta[unit] * load(in + i));
+            if (depth > 0)
+                carry_back(online->delta[depth] + i, weights + row + i, delta[unit]);
+        }
     adam_range(online->adam, online->parameters, layer.weights, layer.biases - layer.weights,
-               online->gradient, 1, pace);
+               online->gradient, pace);
 }
 
 static void learn(su_online *online, su_adam_pace pace) {
     for (int depth = online->shape.depth - 1; depth >= 0; depth--) {
         const su_layer layer = online->layers[depth];
-        if (depth > 0)
-            propagate(online, depth);
+        lanes *in_delta = (lanes *)online->delta[depth];
+        const lanes *in = (const lanes *)online->activation[depth];
+        for (int v = 0; v < vectors_for(layer.inputs); v++)
+            in_delta[v] = splat(0);
         if (layer.inputs % PARTIAL_SUMS == 0)
             update_rows(online, depth, pace);
         else
             update_ragged(online, depth, pace);
         adam_range(online->adam, online->parameters, layer.biases, (size_t)layer.outputs,
-                   online->delta[depth + 1], 1, pace);
+                   online->delta[depth + 1], pace);
+        for (int v = 0; v < vectors_for(layer.inputs); v++)
+            in_delta[v] = times_slope(in_delta[v], in[v], online->shape.activation);
     }
 }
 
