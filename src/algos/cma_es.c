@@ -11,13 +11,7 @@
 #include "core/numeric.h"
 #include "nn/blas.h"
 #include "nn/descent.h"
-
-// OpenBLAS has LAPACK's Fortran routines, but no header for them. The last two are the lengths of
-// the first two.
-void dsyevd_(const char *job, const char *triangle, const blasint *size, double *matrix,
-             const blasint *stride, double *eigenvalues, double *work, const blasint *work_size,
-             blasint *integer_work, const blasint *integer_work_size, blasint *failure, size_t,
-             size_t);
+#include "nn/lapack.h"
 
 // A full covariance costs genes² a candidate, which past the first of these rivals its episodes.
 // Past the second, one decomposition holds up a stop for seconds.

@@ -5,10 +5,7 @@
 
 #include "core/numeric.h"
 #include "nn/blas.h"
-
-void ssyevd_(const char *job, const char *triangle, const blasint *order, float *matrix,
-             const blasint *stride, float *values, float *work, const blasint *work_size,
-             blasint *integer_work, const blasint *integer_work_size, blasint *info);
+#include "nn/lapack.h"
 
 // The second moments forget faster than Adam's, because their basis moves.
 static const float COVARIANCE_DECAY = 0.99F;
@@ -116,7 +113,7 @@ static void find_basis(su_soap *soap, const side *s) {
     blasint failure;
     memcpy(soap->matrix, s->covariance, bytes);
     ssyevd_("V", "U", &size, soap->matrix, &size, soap->eigenvalues, soap->work, &soap->work_size,
-            soap->integer_work, &soap->integer_work_size, &failure);
+            soap->integer_work, &soap->integer_work_size, &failure, 1, 1);
     if (!failure)
         memcpy(s->basis, soap->matrix, bytes);
 }
