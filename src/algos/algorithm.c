@@ -36,7 +36,7 @@ const su_algorithm *su_algorithm_find(const char *name, su_error *error) {
     for (int i = 0; algorithms[i]; i++)
         su_suggestion_offer(&suggestion, algorithms[i]->name);
     su_fail(error, SU_INVALID, "unknown algorithm '%.64s'%s", name,
-            su_suggestion_hint(&suggestion).text);
+            su_suggestion_advice(&suggestion).text);
     return NULL;
 }
 

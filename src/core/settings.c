@@ -53,7 +53,6 @@ static bool parse_flag(bool *field, const char *text, su_error *error) {
 }
 
 static bool parse_choice(int *field, const su_setting *setting, const char *text, su_error *error) {
-    char listed[256] = "";
     su_suggestion suggestion = {.typed = text};
     for (int i = 0; setting->choices[i]; i++) {
         if (su_same_name(text, setting->choices[i])) {
@@ -61,11 +60,8 @@ static bool parse_choice(int *field, const su_setting *setting, const char *text
             return true;
         }
         su_suggestion_offer(&suggestion, setting->choices[i]);
-        size_t length = strlen(listed);
-        snprintf(listed + length, sizeof listed - length, "%s%s", i ? ", " : "",
-                 setting->choices[i]);
     }
-    return su_fail(error, SU_INVALID, "expected one of %s, got '%.64s'%s", listed, text,
+    return su_fail(error, SU_INVALID, "expected one of %s, got '%.64s'%s", suggestion.offered, text,
                    su_suggestion_hint(&suggestion).text);
 }
 
@@ -155,7 +151,7 @@ const su_setting *su_setting_find(const su_setting *table, const char *name, su_
     for (const su_setting *setting = table; setting->name; setting++)
         su_suggestion_offer(&suggestion, setting->name);
     su_fail(error, SU_INVALID, "unknown setting '%.64s'%s", name,
-            su_suggestion_hint(&suggestion).text);
+            su_suggestion_advice(&suggestion).text);
     return NULL;
 }
 

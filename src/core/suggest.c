@@ -37,6 +37,10 @@ static int edit_distance(const char *a, const char *b, int a_length, int b_lengt
 }
 
 void su_suggestion_offer(su_suggestion *suggestion, const char *name) {
+    const size_t listed = strlen(suggestion->offered);
+    snprintf(suggestion->offered + listed, sizeof suggestion->offered - listed, "%s%s",
+             listed ? ", " : "", name);
+
     const char *typed = suggestion->typed;
     int typed_length = (int)strnlen(typed, LONGEST_NAME);
     int name_length = (int)strnlen(name, LONGEST_NAME);
@@ -56,4 +60,13 @@ su_word su_suggestion_hint(const su_suggestion *suggestion) {
     if (suggestion->closest)
         snprintf(hint.text, sizeof hint.text, "; did you mean '%.64s'?", suggestion->closest);
     return hint;
+}
+
+su_advice su_suggestion_advice(const su_suggestion *suggestion) {
+    su_advice advice;
+    if (suggestion->closest || !*suggestion->offered)
+        snprintf(advice.text, sizeof advice.text, "%s", su_suggestion_hint(suggestion).text);
+    else
+        snprintf(advice.text, sizeof advice.text, "; expected one of %s", suggestion->offered);
+    return advice;
 }

@@ -18,7 +18,7 @@ static int find_type(const char *name, su_error *error) {
     for (int i = 0; types[i]; i++)
         su_suggestion_offer(&suggestion, types[i]->name);
     su_fail(error, SU_INVALID, "unknown task '%.64s'%s", name,
-            su_suggestion_hint(&suggestion).text);
+            su_suggestion_advice(&suggestion).text);
     return -1;
 }
 

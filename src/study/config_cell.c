@@ -89,7 +89,7 @@ static bool set_on_task(su_task *task, const char *key, const su_node *value, su
         return su_node_setting(task->settings, setting, value, error);
     const su_suggestion suggestion = suggest(key, task->type->settings, task_source_keys);
     return su_node_fail(error, value, "not a setting of %s%s", task->type->name,
-                        su_suggestion_hint(&suggestion).text);
+                        su_suggestion_advice(&suggestion).text);
 }
 
 static bool read_task(su_experiment *cell, const char *config_path, const su_node *grid,
@@ -144,7 +144,7 @@ static bool fail_unknown_setting(const su_experiment *cell, const su_node *node,
                             "'runs' draws its own stream from it");
     const su_suggestion suggestion = suggest(node->key, cell->algorithm->settings, own_keys);
     return su_node_fail(error, node, "not a setting of %s%s", cell->algorithm->name,
-                        su_suggestion_hint(&suggestion).text);
+                        su_suggestion_advice(&suggestion).text);
 }
 
 static bool set_on_algorithm(su_experiment *cell, const su_node *value, bool is_swept,

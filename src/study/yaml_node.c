@@ -41,16 +41,9 @@ bool su_node_check_keys(const su_node *map, const char *const *known, su_error *
         if (*name)
             continue;
         su_suggestion suggestion = {.typed = entry->key};
-        su_text listed = {0};
-        for (name = known; *name; name++) {
+        for (name = known; *name; name++)
             su_suggestion_offer(&suggestion, *name);
-            su_text_printf(&listed, "%s%s", name == known ? "; expected one of " : ", ", *name);
-        }
-        su_node_fail(error, entry, "unknown key%s",
-                     suggestion.closest || !listed.bytes ? su_suggestion_hint(&suggestion).text
-                                                         : listed.bytes);
-        su_text_free(&listed);
-        return false;
+        return su_node_fail(error, entry, "unknown key%s", su_suggestion_advice(&suggestion).text);
     }
     return true;
 }
