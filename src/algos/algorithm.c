@@ -1,5 +1,7 @@
 #include "algos/algorithm.h"
 
+#include <stdio.h>
+
 #include "algos/evolution.h"
 #include "core/suggest.h"
 
@@ -67,6 +69,9 @@ bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, con
         return false;
     if (!algorithm->optimizer)
         return true;
-    const double population = algorithm->optimizer->population(settings, genes);
-    return su_check_floats("hidden", population * (double)genes, error);
+    const int population = algorithm->optimizer->population(settings, genes);
+    su_word cause;
+    snprintf(cause.text, sizeof cause.text, "hidden: %d candidates of %zu genes", population,
+             genes);
+    return su_check_floats(cause.text, population * (double)genes, error);
 }

@@ -85,6 +85,7 @@ static void errors_say_where_and_what_to_do(void **state) {
         {ES "    hidden: [1, 1, 1, 1, 1, 1, 1, 1, 1]\n", "at most 8 layers"},
         {ES "    hidden: [4096, 4096, 4096]\n", "config:5: hidden: "},
         {ES "    hidden: [2048, 2048]\n    parents: 1e6\n", "config:6: parents: a run would need"},
+        {ES "    hidden: [64, 64]\n    offspring: 1e6\n", "1000000 candidates of 4673 genes"},
         {ES "    activation: tahn\n", "did you mean 'tanh'?"},
         {ES "    swep: {}\n", "did you mean 'sweep'?"},
         {ES "    mass2: 2\n", "config:5: mass2: a setting of the task; put it inside 'task'"},
