@@ -147,12 +147,6 @@ static void add_gradient(void *context, float *gradient, int term, int first, in
     su_backward(batch, gradient, self->policy->parameters, count);
 }
 
-static bool descend(dqn *self, double rate) {
-    const su_loss loss = {add_gradient, self, 1, self->batches[0]->stride};
-    return su_minibatch_step(self->minibatcher, self->policy->parameters, &loss,
-                             self->settings->batch, rate, self->settings->max_grad_norm);
-}
-
 static void update(dqn *self) {
     const dqn_settings *settings = self->settings;
     if (self->state->updates++ % settings->target_every == 0)
@@ -161,9 +155,12 @@ static void update(dqn *self) {
     for (int i = 0; i < settings->batch; i++)
         self->drawn[i] = su_replay_draw(self->replay, &self->state->random, settings->n_step,
                                         (float)settings->gamma);
+    const su_loss loss = {add_gradient, self, 1, self->batches[0]->stride};
     const double spent = su_progress_fraction(self->progress);
+    const double rate = settings->lr * su_schedule_factor(settings->lr_schedule, spent);
     self->progress->diverged =
-        !descend(self, settings->lr * su_schedule_factor(settings->lr_schedule, spent));
+        !su_minibatch_step(self->minibatcher, self->policy->parameters, &loss, settings->batch,
+                           rate, settings->max_grad_norm);
 }
 
 // Puts the scaled observations in the batch, and in the replay as those before (0) or after (1).
@@ -208,6 +205,7 @@ static void step(dqn *self) {
     for (int env = 0; env < envs->count; env++) {
         su_outcome *outcome = su_replay_outcome(self->replay, env);
         outcome->reward = (float)self->settings->reward_scale * ((const float *)envs->reward)[env];
+        self->progress->diverged |= !isfinite(outcome->reward); // replay might never draw it
         outcome->terminated = envs->terminated >> env & 1;
         outcome->ended = ended >> env & 1;
         if (outcome->ended)

@@ -46,6 +46,18 @@ static void a_plugin_that_gives_nan_makes_every_algorithm_diverge(void **state) 
     su_task_destroy(task);
 }
 
+// A rare one would otherwise pass unless a minibatch happened to hold it.
+static void dqn_diverges_on_a_nan_that_it_has_not_replayed(void **state) {
+    (void)state;
+    su_task *task = su_task_load_plugin(DIAL_PLUGIN, NULL);
+    assert_non_null(task);
+    assert_true(su_task_set(task, "fault", su_real_text(FAULT_IN_REWARD).text, NULL));
+    const su_run_result result = train_with(su_algorithm_find("dqn", NULL), task, 5000);
+    assert_int_equal(result.status, SU_RUN_DIVERGED);
+    assert_int_equal(result.steps, 16); // one in each environment, long before the first update
+    su_task_destroy(task);
+}
+
 static void the_example_config_trains(void **state) {
     (void)state;
     su_error error;
@@ -68,6 +80,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_algorithm_steers_the_puck),
         cmocka_unit_test(a_plugin_that_gives_nan_makes_every_algorithm_diverge),
+        cmocka_unit_test(dqn_diverges_on_a_nan_that_it_has_not_replayed),
         cmocka_unit_test(the_example_config_trains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
