@@ -143,12 +143,13 @@ static void choose_weights_and_rates(cma *self) {
 }
 
 static void allocate_matrices(cma *self, su_arena *arena) {
-    const size_t n = (size_t)self->genes, count = (size_t)self->population;
-    self->covariance = SU_STATE(arena, double, n *n);
-    self->basis = SU_STATE(arena, double, n *n);
-    self->steps = SU_STATE(arena, double, n *count);
-    self->rows = SU_SCRATCH(arena, double, (count + 1) * n);
-    self->work_size = (blasint)(1 + 6 * n + 2 * n * n);
+    const size_t n = (size_t)self->genes, cells = n * n;
+    const size_t generation = (size_t)self->population * n;
+    self->covariance = SU_STATE(arena, double, cells);
+    self->basis = SU_STATE(arena, double, cells);
+    self->steps = SU_STATE(arena, double, generation);
+    self->rows = SU_SCRATCH(arena, double, generation + n);
+    self->work_size = (blasint)(1 + 6 * n + 2 * cells);
     self->integer_work_size = (blasint)(3 + 5 * n);
     self->work = SU_SCRATCH(arena, double, (size_t)self->work_size);
     self->integer_work = SU_SCRATCH(arena, blasint, (size_t)self->integer_work_size);
@@ -157,13 +158,13 @@ static void allocate_matrices(cma *self, su_arena *arena) {
 static void *create(su_arena *arena, const void *settings, size_t n, su_random random) {
     cma self = {
         .genes = (int)n, .population = population(settings, n), .full = is_full(settings, n)};
-    const size_t count = (size_t)self.population;
+    const size_t count = (size_t)self.population, floats = count * n;
     self.state = SU_STATE(arena, cma_state, 1);
     self.mean = SU_STATE(arena, double, n);
     self.sigma_path = SU_STATE(arena, double, n);
     self.path = SU_STATE(arena, double, n);
     self.axes = SU_STATE(arena, double, n);
-    self.normals = SU_STATE(arena, float, n *count);
+    self.normals = SU_STATE(arena, float, floats);
     self.order = SU_SCRATCH(arena, int, 2 * count);
     self.shift_by_place = SU_SCRATCH(arena, double, count);
     self.shape_by_place = SU_SCRATCH(arena, double, count);

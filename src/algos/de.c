@@ -50,9 +50,9 @@ static int population(const void *settings, size_t genes) {
 
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
     de self = {.settings = settings, .genes = genes};
-    const size_t count = (size_t)self.settings->population;
+    const size_t count = (size_t)self.settings->population, floats = count * genes;
     self.state = SU_STATE(arena, de_state, 1);
-    self.members = SU_STATE(arena, float, genes *count);
+    self.members = SU_STATE(arena, float, floats);
     self.fitness = SU_STATE(arena, double, count);
     self.order = SU_SCRATCH(arena, int, 2 * count);
     if (arena->failed)

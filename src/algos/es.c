@@ -50,12 +50,12 @@ static bool check(const void *settings, const su_task *task, size_t genes, su_er
 
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
     es self = {.settings = settings, .genes = genes};
-    const size_t parents = (size_t)self.settings->parents;
+    const size_t parents = (size_t)self.settings->parents, floats = parents * genes;
     const size_t contenders = parents + (size_t)self.settings->offspring;
     self.state = SU_STATE(arena, es_state, 1);
-    self.parent_genes = SU_STATE(arena, float, parents *genes);
+    self.parent_genes = SU_STATE(arena, float, floats);
     self.fitness = SU_STATE(arena, double, contenders);
-    self.survivor_genes = SU_SCRATCH(arena, float, parents *genes);
+    self.survivor_genes = SU_SCRATCH(arena, float, floats);
     self.survivor_fitness = SU_SCRATCH(arena, double, parents);
     self.order = SU_SCRATCH(arena, int, 2 * contenders);
     if (arena->failed)

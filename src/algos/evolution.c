@@ -79,8 +79,9 @@ su_evolution *su_evolution_create(const su_algorithm *algorithm, const su_traini
     const double episodes = fmax(WORK_PER_ADVANCE / work, SU_LANES);
     run.batch = (int)SU_CLAMP(episodes / run.starts, 1, run.population);
 
+    const size_t floats = (size_t)run.population * run.genes;
     run.state = SU_STATE(arena, evolution_state, 1);
-    run.candidates = SU_STATE(arena, float, (size_t)run.population *run.genes);
+    run.candidates = SU_STATE(arena, float, floats);
     run.fitness = SU_STATE(arena, double, (size_t)run.population);
     run.fittest = SU_STATE(arena, float, run.genes);
     run.optimizer = run.methods->create(arena, settings, run.genes,

@@ -56,11 +56,11 @@ static bool check(const void *settings, const su_task *task, size_t genes, su_er
 
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
     ga self = {.settings = settings, .genes = genes};
-    const size_t count = (size_t)self.settings->population;
+    const size_t count = (size_t)self.settings->population, floats = count * genes;
     self.state = SU_STATE(arena, ga_state, 1);
-    self.parents = SU_STATE(arena, float, genes *count);
+    self.parents = SU_STATE(arena, float, floats);
     self.fitness = SU_STATE(arena, double, count);
-    self.draws = SU_SCRATCH(arena, float, 2 * count * genes);
+    self.draws = SU_SCRATCH(arena, float, 2 * floats);
     self.order = SU_SCRATCH(arena, int, 2 * count);
     if (arena->failed)
         return NULL;

@@ -88,7 +88,8 @@ su_minibatcher *su_minibatcher_create(const su_training *training, su_descent de
     else
         self.adam = su_adam_create(training->arena, self.size);
     self.spacing = SU_ROUND_UP(self.size, SU_GRADIENT_GAP) + SU_GRADIENT_GAP;
-    self.gradients = SU_SCRATCH(training->arena, float, (size_t)self.shards *self.spacing);
+    const size_t floats = (size_t)self.shards * self.spacing;
+    self.gradients = SU_SCRATCH(training->arena, float, floats);
     return training->arena->failed ? NULL : su_arena_copy(training->arena, &self, sizeof self);
 }
 

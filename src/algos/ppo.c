@@ -115,7 +115,7 @@ static void create_networks(ppo *self, const su_training *training) {
     const size_t actor_end = self->deviations_at + (size_t)policy->control_size;
     self->critic_at = SU_ROUND_UP(actor_end, SU_GRADIENT_GAP) + SU_GRADIENT_GAP;
     const size_t size = self->critic_at + su_shape_parameters(&critic_shape);
-    const int samples = settings->experience.envs * settings->experience.rollout;
+    const int samples = su_rollout_samples(&settings->experience);
     self->parameters = SU_STATE(training->arena, float, size);
     const su_term terms[] = {
         [ACTOR] = {&policy->shape, 0}, [CRITIC] = {&critic_shape, self->critic_at}};
@@ -149,8 +149,7 @@ static void *create(const su_training *training) {
         return NULL;
     *self = (ppo){.settings = settings, .progress = training->progress, .agent.policy = policy};
     self->state = SU_STATE(arena, ppo_state, 1);
-    self->order = SU_STATE(arena, int,
-                           (size_t)settings->experience.envs *(size_t)settings->experience.rollout);
+    self->order = SU_STATE(arena, int, (size_t)su_rollout_samples(&settings->experience));
     const int threads = su_worker_threads(training->worker);
     self->softmax = SU_SCRATCH(arena, float *, (size_t)threads);
     for (int i = 0; self->softmax && i < threads; i++)

@@ -51,7 +51,7 @@ static void create_block(su_rollout *self, int index) {
     su_arena *arena = self->training.arena;
     const su_shape *shape = &self->agent->policy->shape;
     const int first = index * SU_LANES, lanes = SU_MIN(SU_LANES, self->settings->envs - first);
-    const size_t steps = (size_t)self->settings->rollout;
+    const size_t steps = (size_t)self->settings->rollout, draws = steps * draws_a_step(self, lanes);
     const size_t outputs =
         (size_t)su_shape_outputs(shape) * (size_t)self->agent->actor_batch[0]->stride;
     block *b = &self->blocks[index];
@@ -61,7 +61,7 @@ static void create_block(su_rollout *self, int index) {
     b->records = SU_SCRATCH(arena, su_step_record, steps + 1);
     b->probability = SU_SCRATCH(arena, float, outputs);
     b->log_probability = SU_SCRATCH(arena, float, outputs);
-    b->noise = SU_SCRATCH(arena, float, steps *draws_a_step(self, lanes));
+    b->noise = SU_SCRATCH(arena, float, draws);
     b->ended = SU_SCRATCH(arena, ended_episode, steps * (size_t)lanes);
     if (arena->failed)
         return;
@@ -92,8 +92,8 @@ su_rollout *su_rollout_create(const su_training *training, const su_rollout_sett
     su_rollout self = {.training = *training, .settings = settings, .agent = agent};
     self.observation_at = SU_ACTION + (is_categorical(agent) ? 1 : agent->policy->control_size);
     self.sample_size = self.observation_at + inputs;
-    self.samples = SU_STATE(
-        arena, float, (size_t)settings->envs *(size_t)settings->rollout *(size_t)self.sample_size);
+    const size_t floats = (size_t)su_rollout_samples(settings) * (size_t)self.sample_size;
+    self.samples = SU_STATE(arena, float, floats);
     self.moments = SU_STATE(arena, su_moments, (size_t)inputs + 1);
     self.block_count = SU_DIVIDE_UP(settings->envs, SU_LANES);
     self.blocks = SU_SCRATCH(arena, block, (size_t)self.block_count);

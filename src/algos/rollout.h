@@ -12,6 +12,10 @@ typedef struct {
     double reward_scale;
 } su_rollout_settings;
 
+static inline int su_rollout_samples(const su_rollout_settings *settings) {
+    return settings->envs * settings->rollout;
+}
+
 // The two networks. Their parameters do not change during a rollout.
 typedef struct {
     su_policy *policy; // the shape, the input scaling and the head; argmax means categorical

@@ -9,7 +9,10 @@ enum { BLOCKS = 16, BATCH = 4 * BLOCKS };
 
 // Uniform in (0, 1), from one Philox block in each 64-bit lane.
 SU_INLINE void draw_batch(float *restrict units, su_random *restrict random) {
-    enum { WORDS = sizeof(lane_words) / sizeof(uint64_t), TOGETHER = SU_MIN(BUNDLE, BLOCKS / WORDS) };
+    enum {
+        WORDS = sizeof(lane_words) / sizeof(uint64_t),
+        TOGETHER = SU_MIN(BUNDLE, BLOCKS / WORDS)
+    };
     const lane_words zero = {0};
     lane_words counter, drawn[4][BLOCKS / WORDS];
     random->position = SU_ROUND_UP(random->position, BLOCKS); // so the low word cannot carry

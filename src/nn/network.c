@@ -25,15 +25,14 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
                       .kernels = SU_PICK(su_batch_kernels, f32)};
     batch.stride = batch.engine == SU_ENGINE_BLAS ? BLAS_STRIDE : FUSED_STRIDE;
     const size_t stride = (size_t)batch.stride;
-    const size_t widest = (size_t)SU_ROUND_UP(su_shape_widest(shape), WIDEST_VECTOR);
+    const size_t largest = (size_t)SU_ROUND_UP(su_shape_widest(shape), WIDEST_VECTOR) * stride;
     // A delta is needed only until the one before it is known.
-    float *deltas[] = {SU_SCRATCH(arena, float, widest *stride),
-                       SU_SCRATCH(arena, float, widest *stride)};
+    float *deltas[] = {SU_SCRATCH(arena, float, largest), SU_SCRATCH(arena, float, largest)};
     for (int i = 0; i <= shape->depth; i++) {
         batch.activation[i] = SU_SCRATCH(arena, float, (size_t)shape->width[i] * stride);
         batch.delta[i] = deltas[i % 2];
     }
-    batch.transposed = SU_SCRATCH(arena, float, widest *stride);
+    batch.transposed = SU_SCRATCH(arena, float, largest);
     return arena->failed ? NULL : su_arena_copy(arena, &batch, sizeof batch);
 }
 

@@ -51,10 +51,11 @@ su_soap *su_soap_create(su_arena *arena, size_t size, const su_layer *layers, in
         soap.layers[i].columns = create_side(arena, layers[i].inputs + 1);
         widest = SU_MAX(widest, SU_MAX(layers[i].outputs, layers[i].inputs + 1));
     }
+    const size_t cells = (size_t)widest * (size_t)widest;
     soap.steps = SU_STATE(arena, int64_t, 1);
     soap.change = SU_SCRATCH(arena, float, size);
-    soap.matrix = SU_SCRATCH(arena, float, (size_t)widest *(size_t)widest);
-    soap.half = SU_SCRATCH(arena, float, (size_t)widest *(size_t)widest);
+    soap.matrix = SU_SCRATCH(arena, float, cells);
+    soap.half = SU_SCRATCH(arena, float, cells);
     // The sizes that LAPACK documents for ssyevd.
     soap.work_size = 1 + 6 * widest + 2 * widest * widest;
     soap.integer_work_size = 3 + 5 * widest;
