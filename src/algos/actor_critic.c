@@ -28,7 +28,7 @@ static const su_setting settings_table[] = {
 static const double INITIAL_DEVIATION = 0.1, INITIAL_BIAS = 0.1;
 
 // One advance updates about this many parameters. The softmax wants its rows this far apart.
-enum { UPDATES_PER_ADVANCE = 1 << 23, SOFTMAX_STRIDE = 16 };
+enum { UPDATES_PER_ADVANCE = 1 << 23, SOFTMAX_STRIDE = SU_WIDEST_VECTOR };
 
 typedef struct {
     const actor_critic_settings *settings;

@@ -6,12 +6,7 @@
 const char *const su_engine_names[] = {"auto", "blas", "fused", NULL};
 
 // OpenBLAS wants many samples to repay its packing; the fused kernels want theirs in cache.
-enum {
-    WIDEST_FUSED = 256,
-    BLAS_STRIDE = SU_LONGEST_PASS,
-    FUSED_STRIDE = SU_LANES,
-    WIDEST_VECTOR = 16
-};
+enum { WIDEST_FUSED = 256, BLAS_STRIDE = SU_LONGEST_PASS, FUSED_STRIDE = SU_LANES };
 
 su_engine su_engine_for(const su_shape *shape, su_engine choice) {
     if (choice != SU_ENGINE_AUTO)
@@ -25,7 +20,7 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
                       .kernels = SU_PICK(su_batch_kernels, f32)};
     batch.stride = batch.engine == SU_ENGINE_BLAS ? BLAS_STRIDE : FUSED_STRIDE;
     const size_t stride = (size_t)batch.stride;
-    const size_t largest = (size_t)SU_ROUND_UP(su_shape_widest(shape), WIDEST_VECTOR) * stride;
+    const size_t largest = (size_t)SU_ROUND_UP(su_shape_widest(shape), SU_WIDEST_VECTOR) * stride;
     // A delta is needed only until the one before it is known.
     float *deltas[] = {SU_SCRATCH(arena, float, largest), SU_SCRATCH(arena, float, largest)};
     for (int i = 0; i <= shape->depth; i++) {

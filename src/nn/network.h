@@ -13,6 +13,7 @@ extern const char *const su_engine_names[];
 su_engine su_engine_for(const su_shape *shape, su_engine choice);
 
 enum { SU_LONGEST_PASS = 256 }; // samples, on any engine
+enum { SU_WIDEST_VECTOR = 16 }; // floats, on any instruction set
 
 // Scratch for one thread's passes. Parameters and gradients are the caller's, and come from an
 // arena, because a vector may reach past their end.
@@ -50,16 +51,16 @@ static inline float *su_batch_output_gradient(const su_batch *batch) {
 }
 
 // Threads that write to gradients at once keep them this many floats apart.
-enum { SU_GRADIENT_GAP = 16 };
+enum { SU_GRADIENT_GAP = SU_WIDEST_VECTOR };
 
 // Adds the gradient, summed over the samples of the last forward pass, to `gradient`.
 void su_backward(su_batch *batch, float *gradient, const float *parameters, int count);
 
-// Of each column of `logits`, [rows]. `stride` is a multiple of 16.
+// Of each column of `logits`, [rows]. `stride` is a multiple of SU_WIDEST_VECTOR.
 void su_softmax(float *probability, float *log_probability, const float *logits, int rows,
                 int stride, int count);
 
-// In place. `values` has room for `count` rounded up to 16.
+// In place. `values` has room for `count` rounded up to SU_WIDEST_VECTOR.
 void su_exp_each(float *values, int count);
 
 // Weights from N(0, deviation²), and every bias the same.

@@ -13,7 +13,7 @@ su_online *su_online_create(su_arena *arena, const su_shape *shape, float *param
     online.direction = SU_STATE(arena, float, su_shape_parameters(shape));
     online.gradient = SU_SCRATCH(arena, float, su_shape_parameters(shape));
     for (int i = 0; i <= shape->depth; i++) {
-        const size_t padded = (size_t)SU_ROUND_UP(shape->width[i], 16);
+        const size_t padded = (size_t)SU_ROUND_UP(shape->width[i], SU_WIDEST_VECTOR);
         online.activation[i] = SU_SCRATCH(arena, float, padded);
         online.delta[i] = SU_SCRATCH(arena, float, padded);
     }

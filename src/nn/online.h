@@ -16,8 +16,8 @@ typedef struct su_online {
     su_layer layers[SU_MAX_LAYERS];
     float *parameters;
     su_adam *adam;
-    float *activation[SU_MAX_LAYERS + 1]; // each [width], then zeros up to a multiple of 16
-    float *delta[SU_MAX_LAYERS + 1];      // likewise
+    float *activation[SU_MAX_LAYERS + 1]; // each [width], then zeros up to a whole widest vector
+    float *delta[SU_MAX_LAYERS + 1];      // as long, but its padding is not kept at 0
     float *gradient;
     su_row_rest *rest[SU_MAX_LAYERS]; // each [outputs]
     float *direction;                 // like the parameters: where a coasting row is going
