@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "algos/learning.h"
+#include "algos/minibatch.h"
 #include "algos/replay.h"
 #include "algos/task_policy.h"
 #include "core/numeric.h"

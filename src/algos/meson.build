@@ -4,6 +4,7 @@ sources += files(
   'episodes.c',
   'evolution.c',
   'learning.c',
+  'minibatch.c',
   'progress.c',
   'ranking.c',
   'replay.c',

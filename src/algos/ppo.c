@@ -3,6 +3,7 @@
 // so a minibatch of one is sound, and the value loss is not clipped.
 #include <string.h>
 
+#include "algos/minibatch.h"
 #include "algos/rollout.h"
 #include "algos/task_policy.h"
 #include "core/numeric.h"
