@@ -79,7 +79,7 @@ static void print_rivals(su_report *report, const su_family *family, const su_en
 static void print_runs_needed(su_report *report, const su_family *family, const outcomes *open) {
     const su_word runs = su_runs_to_settle_pair(family, open->clearest);
     if (open->clearest->test.improvement == 0.5)
-        su_print(report, " Their runs rank alike, so there is no gap that more runs would show.");
+        su_print(report, " Their runs rank alike, and give no sign of a gap.");
     else if (open->count == 1)
         su_print(report, " If that gap is real, showing it would take %s.", runs.text);
     else

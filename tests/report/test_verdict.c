@@ -70,7 +70,7 @@ static void it_says_when_the_data_cannot_tell(void **state) {
 
     page = report_of(TWO(5, "", ""), equal);
     assert_contains(page, "tied for the highest score");
-    assert_contains(page, "there is no gap that more runs would show");
+    assert_contains(page, "and give no sign of a gap");
 }
 
 static void one_score_has_no_interval_and_equal_ones_a_point(void **state) {
