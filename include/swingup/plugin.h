@@ -65,8 +65,8 @@ typedef struct {
     int max_steps;       // the default length at which an episode is cut off
     int state_size, observation_size;
 
-    // Optional: the usual ranges of the first observations. Networks see them scaled to [-1, 1],
-    // and traces record the first eight.
+    // Optional: the usual ranges of the first observations. An algorithm that scales its inputs
+    // goes by them, and traces record the first eight.
     su_plugin_range observations[SU_PLUGIN_MAX_OBSERVATIONS];
     su_plugin_range controls[SU_PLUGIN_MAX_CONTROLS];
     int control_levels; // optional: each control takes only this many values, evenly spaced
