@@ -66,8 +66,9 @@ static bool prepare(su_optimizer *draft, const su_algorithm *algorithm, const ch
     draft->population = (size_t)draft->methods->population(values, genes);
     if (!su_check_floats("genes", (double)draft->population * (double)genes, error))
         return false;
-    draft->candidates = SU_SCRATCH(arena, float, draft->population *genes);
-    draft->offsets = SU_SCRATCH(arena, float, draft->population *genes);
+    const size_t floats = draft->population * genes;
+    draft->candidates = SU_SCRATCH(arena, float, floats);
+    draft->offsets = SU_SCRATCH(arena, float, floats);
     draft->origin = SU_SCRATCH(arena, float, genes);
     draft->best = SU_SCRATCH(arena, float, genes);
     draft->search = draft->methods->create(arena, values, genes, su_random_seed(seed));

@@ -37,8 +37,9 @@ su_controller *su_controller_create(const su_policy *policy, su_precision precis
     su_controller draft = {.rows = SU_PICK_FOR(su_rows, precision)};
     su_arena *arena = &draft.arena;
     draft.population = su_population_create(arena, policy, precision, false);
-    draft.observation_rows = SU_SCRATCH(arena, double, (size_t)policy->shape.width[0] * SU_LANES);
-    draft.control_rows = SU_SCRATCH(arena, double, (size_t)policy->control_size *SU_LANES);
+    const size_t row_size = SU_LANES * sizeof(double);
+    draft.observation_rows = su_arena_scratch(arena, (size_t)policy->shape.width[0], row_size);
+    draft.control_rows = su_arena_scratch(arena, (size_t)policy->control_size, row_size);
     return su_handle_adopt(arena, sizeof draft, error);
 }
 

@@ -51,11 +51,13 @@ static void act_on_all(float *controls, const su_policy *policy, const float *ob
 
 bool su_probe_policy(su_probes *probes, su_arena *arena, const su_policy *policy) {
     const size_t parameters = su_shape_parameters(&policy->shape);
+    const size_t inputs = SU_PROBES * (size_t)policy->shape.width[0];
     const size_t outputs = SU_PROBES * (size_t)su_shape_outputs(&policy->shape);
+    const size_t controls = SU_PROBES * (size_t)policy->control_size;
     *probes = (su_probes){
-        .observations = SU_SCRATCH(arena, float, SU_PROBES *(size_t)policy->shape.width[0]),
+        .observations = SU_SCRATCH(arena, float, inputs),
         .outputs = SU_SCRATCH(arena, float, outputs),
-        .controls = SU_SCRATCH(arena, float, SU_PROBES *(size_t)policy->control_size),
+        .controls = SU_SCRATCH(arena, float, controls),
     };
     float *moved = SU_SCRATCH(arena, float, outputs);
     float *factors = SU_SCRATCH(arena, float, parameters);

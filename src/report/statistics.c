@@ -134,7 +134,8 @@ static void resample(double *means, const su_bootstrap *batch, su_arena *arena) 
 
 bool su_bootstrap_iqms(const su_bootstrap *batch) {
     su_arena arena = {0};
-    double *means = SU_SCRATCH(&arena, double, (size_t)batch->count *SU_RESAMPLES);
+    const size_t resamples = (size_t)batch->count * SU_RESAMPLES;
+    double *means = SU_SCRATCH(&arena, double, resamples);
     if (means && batch->count)
         resample(means, batch, &arena);
     const bool drawn = means && !arena.failed;
