@@ -76,9 +76,8 @@ report:
               Each is its author's best window of 100 episodes, which is higher than a last or a
               held-out average would be. Our last column is the like of that.
             - >-
-              The top entry is not credible: its mean is far better than any single episode that a
-              separate beam search on the task's own equations found. The second is plausible, but
-              unverified.
+              The top entry is not credible: our record controller, swing-up, never does better
+              than -56 in a single episode. The second is plausible, but unverified.
           entries:
             - {name: mallochio, score: -42.37, spread: 4.83}
             - {name: marunowskia, score: -59.31, spread: 1.23}
