@@ -169,7 +169,7 @@ static void population_row(const su_shape *shape, su_precision precision) {
     for (int lane = 0; lane < population->capacity; lane++)
         population->kernels->load(population, lane, random_parameters(shape));
     population_job job = {population, must(SU_SCRATCH(&arena, double, SU_LANES)),
-                          must(SU_SCRATCH(&arena, double, INPUTS *SU_LANES))};
+                          must(SU_SCRATCH(&arena, double, (INPUTS * SU_LANES)))};
     begin_row("Population", shape);
     printf(", %s", PRECISIONS[precision]);
     print_figures(precision, forward_flops(shape, precision) + TANH_FLOPS[precision],

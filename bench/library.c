@@ -130,7 +130,7 @@ static double time_act(const char **arguments) {
                   .count = count_of(arguments[1])};
     const size_t inputs = job.count * (size_t)info.observation_size;
     job.observations = SU_SCRATCH(&arena, float, inputs);
-    job.controls = SU_SCRATCH(&arena, double, job.count *(size_t)info.control_size);
+    job.controls = SU_SCRATCH(&arena, double, (job.count * (size_t)info.control_size));
     require(job.controller && !arena.failed);
     su_random random = su_random_seed(0);
     su_random_fill_uniform(&random, job.observations, inputs, -1, 1);

@@ -131,11 +131,6 @@ SU_INLINE void bundle_tanh(lanes *x, int n) {
         x[v] = (numerator[v] - denominator[v]) / (numerator[v] + denominator[v]);
 }
 
-SU_INLINE lanes lanes_tanh(lanes x) {
-    bundle_tanh(&x, 1);
-    return x;
-}
-
 // For positive, normal x. Float32 accuracy in either precision.
 SU_INLINE lanes lanes_log(lanes x) {
     static const real SERIES[] = {(real)2 / 9, (real)2 / 7, (real)2 / 5, (real)2 / 3, 2};

@@ -1,6 +1,7 @@
-// What a batch needs between its products, whichever engine does those.
+// What a batch needs besides its products, whichever engine does those.
 #include "core/numeric.h"
 #include "nn/activation.h"
+#include "nn/adam.h"
 #include "nn/kernels.h"
 #include "nn/quads.h"
 
@@ -73,6 +74,10 @@ static void exp_each(float *values, int count) {
         store(values + i, lanes_exp(load(values + i)));
 }
 
+static void adam_step(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace) {
+    adam_range(adam, parameters, 0, adam->size, gradient, pace);
+}
+
 const struct su_batch_kernels SU_VARIANT(su_batch_kernels) = {
-    activate, apply_slope, add_row_sums, softmax, exp_each,
+    activate, apply_slope, add_row_sums, softmax, exp_each, adam_step,
 };

@@ -28,7 +28,7 @@ su_adam_pace su_adam_tick(su_adam *adam, double rate) {
 }
 
 void su_adam_step(su_adam *adam, float *parameters, const float *gradient, double rate) {
-    SU_PICK(su_online_kernels, f32)->adam(adam, parameters, gradient, su_adam_tick(adam, rate));
+    SU_PICK(su_batch_kernels, f32)->adam(adam, parameters, gradient, su_adam_tick(adam, rate));
 }
 
 void su_sgd_step(float *parameters, const float *gradient, size_t size, double rate) {

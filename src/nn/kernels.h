@@ -33,12 +33,12 @@ struct su_batch_kernels {
     void (*softmax)(float *probability, float *log_probability, const float *logits, int rows,
                     int stride, int count);
     void (*exp_each)(float *values, int count);
+    void (*adam)(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace);
 };
 
 SU_DECLARE_VARIANTS(struct su_batch_kernels, su_batch_kernels, f32);
 
 struct su_online_kernels {
-    void (*adam)(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace);
     void (*forward)(su_online *online);
     void (*learn)(su_online *online, su_adam_pace pace);
 };

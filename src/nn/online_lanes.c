@@ -1,56 +1,17 @@
-// Adam in lanes, and the one-sample passes that are fused with it.
+// The passes over one sample. The backward one is fused with Adam.
 #include <string.h>
 
 #include "core/numeric.h"
 #include "nn/activation.h"
+#include "nn/adam.h"
 #include "nn/kernels.h"
 #include "nn/quads.h"
-
-// Added to both moments, so that they never decay into denormals, which are slow.
-static const float MOMENT_FLOOR = 1e-30F;
 
 // When a row's momentum has faded this far, it moves the weights by less than their rounding.
 static const float FADED = 5e-8F;
 
 // A dot product has this many partial sums on every instruction set.
 enum { PARTIAL_SUMS = 16, PARTS = PARTIAL_SUMS / WIDTH };
-
-SU_INLINE lanes adam_direction(lanes mean, lanes square, su_adam_pace pace) {
-    return mean / (lanes_sqrt(square) + pace.epsilon);
-}
-
-SU_INLINE void adam_vector(float *weights, float *means, float *squares, lanes gradient,
-                           su_adam_pace pace) {
-    const lanes floor = splat(MOMENT_FLOOR);
-    const lanes mean = mul_add(splat(pace.mean_decay), load(means),
-                               mul_add(splat((float)(1 - SU_ADAM_BETA1)), gradient, floor));
-    const lanes square = mul_add(splat(pace.square_decay), load(squares),
-                                 mul_add(pace.square_gain * gradient, gradient, floor));
-    store(means, mean);
-    store(squares, square);
-    store(weights, mul_add(splat(-pace.rate), adam_direction(mean, square, pace), load(weights)));
-}
-
-// A step for `count` parameters from `first` on, whose gradient begins at `gradient`.
-SU_INLINE void adam_range(const su_adam *adam, float *parameters, size_t first, size_t count,
-                          const float *gradient, su_adam_pace pace) {
-    float *weights = parameters + first, *means = adam->mean + first,
-          *squares = adam->square + first;
-    size_t i = 0;
-    for (; i + WIDTH <= count; i += WIDTH)
-        adam_vector(weights + i, means + i, squares + i, load(gradient + i), pace);
-    for (; i < count; i++) {
-        lanes weight = splat(weights[i]), mean = splat(means[i]), square = splat(squares[i]);
-        adam_vector((float *)&weight, (float *)&mean, (float *)&square, splat(gradient[i]), pace);
-        weights[i] = weight[0];
-        means[i] = mean[0];
-        squares[i] = square[0];
-    }
-}
-
-static void adam_all(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace) {
-    adam_range(adam, parameters, 0, adam->size, gradient, pace);
-}
 
 SU_INLINE quad fold_to_quad(const lanes parts[PARTS]) {
     quad q[4];
@@ -182,4 +143,4 @@ static void learn(su_online *online, su_adam_pace pace) {
     }
 }
 
-const struct su_online_kernels SU_VARIANT(su_online_kernels) = {adam_all, forward, learn};
+const struct su_online_kernels SU_VARIANT(su_online_kernels) = {forward, learn};

@@ -3,12 +3,13 @@
 #include "core/lane_math.h"
 
 static lanes apply(lane_function function, lanes x) {
-    lanes sine, cosine;
+    lanes sine, cosine, tangent = x;
+    bundle_tanh(&tangent, 1);
     lanes_sincos(&sine, &cosine, x);
     const lanes results[] = {[SIN] = sine,
                              [COS] = cosine,
                              [WRAP] = lanes_wrap_angle(x),
-                             [TANH] = lanes_tanh(x),
+                             [TANH] = tangent,
                              [EXP] = lanes_exp(x),
                              [LOG] = lanes_log(x),
                              [TO_FLOAT32] = round_to_float32(x)};

@@ -260,7 +260,7 @@ static void check_population(su_policy *policy, su_precision precision, bool own
     su_population *population = su_population_create(arena, policy, precision, own);
     const int count = seed % 3 ? between(&random, 1, population->capacity) : population->capacity;
     const size_t size = su_shape_parameters(&policy->shape);
-    float *genes = SU_SCRATCH(arena, float, (size_t)count *size), seen[SU_LANES][MOST_INPUTS];
+    float *genes = SU_SCRATCH(arena, float, (size * (size_t)count)), seen[SU_LANES][MOST_INPUTS];
     su_random_fill_uniform(&random, genes, (size_t)count * size, -0.7F, 0.7F);
     su_random_fill_normal(&random, *seen, sizeof seen / sizeof **seen);
     rows observations = {0}, controls;
