@@ -74,7 +74,7 @@ static const float *hold_tournament(const ga *self) {
     size_t winner = su_random_below(&self->state->random, count);
     for (int i = 1; i < self->settings->tournament; i++) {
         const size_t rival = su_random_below(&self->state->random, count);
-        winner = su_is_fitter(self->fitness[rival], self->fitness[winner]) ? rival : winner;
+        winner += su_is_fitter(self->fitness[rival], self->fitness[winner]) * (rival - winner);
     }
     return self->parents + winner * self->genes;
 }

@@ -5,8 +5,10 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+// Without a branch, which a tournament would often mispredict.
 static inline bool su_is_fitter(double a, double b) {
-    return a > b || (isnan(b) && !isnan(a));
+    const bool above_or_nan = !(a <= b), is_number = !isnan(a);
+    return above_or_nan & is_number;
 }
 
 // Fills the first half of `order`, [2·count], with indices, fittest first. The rest is scratch.
