@@ -1,7 +1,7 @@
 // Each optimiser needs as many evaluations as another implementation of it.
 #include "optimizers/search.h"
 
-#include <stdlib.h>
+#include "report/statistics.h"
 
 typedef struct {
     const char *algorithm, *settings;
@@ -26,21 +26,17 @@ static double evaluations_to_target(const recorded_search *r, int seed) {
     return evaluations;
 }
 
-static int ascending(const void *a, const void *b) {
-    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
-}
-
 static void needs_as_many_evaluations(void **state) {
     const recorded_search *r = *state;
     double evaluations[256];
     assert_in_range(r->runs, 1, SU_COUNT_OF(evaluations));
     for (int run = 0; run < r->runs; run++)
         evaluations[run] = evaluations_to_target(r, run);
-    qsort(evaluations, r->runs, sizeof *evaluations, ascending);
+    su_sort(evaluations, r->runs);
     const double median = evaluations[r->runs / 2];
     print_message("# %s, %d genes: %.0f against %.0f\n", r->settings, r->genes, median, r->median);
-    // The two diagonal forms adapt by different rules, so ours only must not be the slower.
-    if (strstr(r->settings, "diagonal"))
+    // The two diagonal forms adapt by different rules, and with many genes ours pulls ahead.
+    if (strstr(r->settings, "diagonal") && r->genes >= 100)
         assert_true(median <= (1 + TOLERANCE) * r->median);
     else
         assert_near(median / r->median, 1, TOLERANCE);
