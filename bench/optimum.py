@@ -11,7 +11,6 @@ import argparse
 import csv
 import itertools
 import json
-import subprocess
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -20,13 +19,13 @@ from typing import Any
 
 import gymnasium
 import numpy as np
+from harness import PROGRAM, output_of
 from numpy.typing import NDArray
 from scipy import sparse
 
 Array = NDArray[np.float64]
 Outcome = tuple[Array, Array, NDArray[np.bool_]]  # next states [2, n], rewards, still going
 HORIZON = 200
-PROGRAM = Path(__file__).resolve().parents[1] / "build" / "swingup"
 EPISODES = 10_000
 
 # Mean, standard deviation and episodes, from benchmark.md in github.com/DLR-RM/rl-baselines3-zoo.
@@ -154,7 +153,7 @@ def optimum(task: Task, grid: int) -> str:
 
 
 def swingup(*arguments: object) -> str:
-    return subprocess.check_output([PROGRAM, *map(str, arguments)], text=True)
+    return output_of([PROGRAM, *arguments])
 
 
 def shipped(config: str, seed: int) -> str:

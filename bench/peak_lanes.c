@@ -9,12 +9,11 @@ static void run(void *sink) {
     for (int i = 0; i < CHAINS; i++)
         chain[i] = splat((float)i / CHAINS);
     for (int round = 0; round < ROUNDS; round++)
-#pragma GCC unroll 12
-        for (int i = 0; i < CHAINS; i++)
+        EACH (i, CHAINS)
             chain[i] = mul_add(chain[i], splat(0.999F), splat(1));
     for (int i = 0; i < CHAINS; i++)
         total += chain[i];
     *(float *)sink = total[0];
 }
 
-const peak_loop SU_VARIANT(peak) = {run, 2.0 * WIDTH *CHAINS *ROUNDS};
+const peak_loop SU_VARIANT(peak) = {run, 2.0 * (WIDTH * CHAINS * ROUNDS)};

@@ -60,13 +60,6 @@ static void a_lone_sample_and_identical_advantages_leave_finite_weights(void **s
     }
 }
 
-static size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}
-
 static void a_rate_of_1e30_is_counted_as_diverged_and_the_study_goes_on(void **state) {
     (void)state;
     write_file("study.yaml",

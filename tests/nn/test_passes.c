@@ -168,8 +168,6 @@ static float *learn_online(trial *t, su_engine engine, int steps) {
             su_online_output_gradient(online)[i] = outputs[i] - (float)(i == t->labels[sample]);
         su_online_learn(online, RATE);
     }
-    // A pass brings any update that was put off to an end.
-    su_online_forward(online);
     return parameters;
 }
 

@@ -51,10 +51,3 @@ const char *report_on(const char *folder) {
     assert_succeeds(su_report_write(NULL, &folder, 1, folder, &error), error);
     return contents_of(su_path_in(folder, "report.md").text);
 }
-
-size_t occurrences(const char *text, const char *part) {
-    size_t count = 0;
-    for (; (text = strstr(text, part)); text++)
-        count++;
-    return count;
-}

@@ -16,5 +16,4 @@ void make_up(const char *folder, const char *config, score_of *score);
 const char *report_on(const char *folder);
 const char *contents_of(const char *path);
 
-size_t occurrences(const char *text, const char *part);
 #define assert_lacks(text, part) assert_int_equal(occurrences(text, part), 0)

@@ -44,3 +44,10 @@ static inline void check_contains(const char *text, const char *part, const char
     print_error("\"%s\" is not in \"%s\"\n", part, text ? text : "(null)");
     _fail(file, line);
 }
+
+static inline size_t occurrences(const char *text, const char *part) {
+    size_t count = 0;
+    for (; (text = strstr(text, part)); text++)
+        count++;
+    return count;
+}
