@@ -16,11 +16,18 @@ typedef struct {
     int step;
 } ended_episode;
 
+// One step of SU_LANES environments.
+typedef struct {
+    float reward[SU_LANES], value[SU_LANES];
+    float final_value[SU_LANES]; // where the episode ended: 0, or at a time limit the critic's
+    uint64_t ended;
+} step_record;
+
 struct su_rollout_block {
     su_envs *envs;
     block_state *state;
     su_moments *moments;                  // like the rollout's, for what it has not absorbed yet
-    su_step_record *records;              // [rollout + 1]
+    step_record *records;                 // [rollout + 1]
     float *probability, *log_probability; // [actions][stride]
     float *noise;                         // [rollout][draws]: what makes the actions random
     ended_episode *ended;                 // in order of step
@@ -58,7 +65,7 @@ static void create_block(su_rollout *self, int index) {
     b->envs = su_training_envs(&self->training, first, lanes);
     b->state = SU_STATE(arena, block_state, 1);
     b->moments = SU_SCRATCH(arena, su_moments, (size_t)shape->width[0] + 1);
-    b->records = SU_SCRATCH(arena, su_step_record, steps + 1);
+    b->records = SU_SCRATCH(arena, step_record, steps + 1);
     b->probability = SU_SCRATCH(arena, float, outputs);
     b->log_probability = SU_SCRATCH(arena, float, outputs);
     b->noise = SU_SCRATCH(arena, float, draws);
@@ -165,7 +172,7 @@ static void value_observations(float *values, const su_rollout *self, const bloc
            (size_t)b->envs->count * sizeof *values);
 }
 
-static void record_rewards(const su_rollout *self, block *b, su_step_record *record) {
+static void record_rewards(const su_rollout *self, block *b, step_record *record) {
     const int lanes = b->envs->count;
     const float gamma = (float)self->settings->gamma;
     memcpy(record->reward, b->envs->reward, (size_t)lanes * sizeof(float));
@@ -179,7 +186,7 @@ static void record_rewards(const su_rollout *self, block *b, su_step_record *rec
 
 static void end_episodes(const su_rollout *self, block *b, int step, int thread) {
     su_envs *envs = b->envs;
-    su_step_record *record = &b->records[step];
+    step_record *record = &b->records[step];
     record->ended = envs->terminated | envs->truncated;
     if (envs->truncated)
         value_observations(record->final_value, self, b, thread);
@@ -214,10 +221,12 @@ static void play_block(void *context, int index, int thread) {
     value_observations(b->records[self->steps].value, self, b, thread);
 }
 
-void su_estimate_advantages(su_step_record *records, int steps, int lanes, float reward_factor,
-                            float gamma, float lambda) {
+// Generalised advantage estimation (Schulman et al., 2016), which replaces each reward by the
+// advantage. `records` has steps + 1 entries; only the last one's value matters.
+static void estimate_advantages(step_record *records, int steps, int lanes, float reward_factor,
+                                float gamma, float lambda) {
     float later[SU_LANES] = {0}; // the next step's advantage
-    for (su_step_record *record = records + steps - 1; record >= records; record--) {
+    for (step_record *record = records + steps - 1; record >= records; record--) {
         float next_value[SU_LANES];
         memcpy(next_value, record[1].value, sizeof next_value);
         for (uint64_t left = record->ended; left;) {
@@ -252,9 +261,9 @@ static void value_block(void *context, int index, int thread) {
     const block *b = &self->blocks[index];
     float *sample = block_samples(self, index);
     value_samples(self, b, sample, thread);
-    su_estimate_advantages(b->records, self->steps, b->envs->count, self->reward_factor,
-                           (float)self->settings->gamma, (float)self->settings->gae_lambda);
-    for (const su_step_record *record = b->records; record < b->records + self->steps; record++)
+    estimate_advantages(b->records, self->steps, b->envs->count, self->reward_factor,
+                        (float)self->settings->gamma, (float)self->settings->gae_lambda);
+    for (const step_record *record = b->records; record < b->records + self->steps; record++)
         for (int lane = 0; lane < b->envs->count; lane++, sample += self->sample_size) {
             sample[SU_ADVANTAGE] = record->reward[lane];
             sample[SU_VALUE_TARGET] = record->reward[lane] + record->value[lane];

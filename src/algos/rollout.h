@@ -49,15 +49,3 @@ su_rollout *su_rollout_create(const su_training *training, const su_rollout_sett
 // Refreshes the input scaling, takes `steps` steps in every environment, and counts them and their
 // episodes. Returns the number of samples.
 int su_rollout_collect(su_rollout *self, int steps);
-
-// One step of SU_LANES environments.
-typedef struct {
-    float reward[SU_LANES], value[SU_LANES];
-    float final_value[SU_LANES]; // where the episode ended: 0, or at a time limit the critic's
-    uint64_t ended;
-} su_step_record;
-
-// Generalised advantage estimation (Schulman et al., 2016), which replaces each reward by the
-// advantage. `records` has steps + 1 entries; only the last one's value matters.
-void su_estimate_advantages(su_step_record *records, int steps, int lanes, float reward_factor,
-                            float gamma, float lambda);

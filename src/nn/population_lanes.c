@@ -138,8 +138,7 @@ static void act(su_population *population, void *control, const void *observatio
 
 // With one observation the lanes hold neighbouring units. Each sum has the order of `weigh`.
 static void act_once(const su_policy *policy, double *control, const float *observation) {
-    enum { TOGETHER = BUNDLE * WIDTH };
-    real buffers[2][SU_MAX_WIDTH + TOGETHER], *in = buffers[0], *out = buffers[1];
+    real buffers[2][SU_MAX_WIDTH + WIDTH], *in = buffers[0], *out = buffers[1];
     const su_shape *shape = &policy->shape;
     for (int i = 0; i < shape->width[0]; i++) {
         lanes scaled = splat(observation[i]);
