@@ -6,8 +6,8 @@
 #include "env/envs.h"
 #include "nn/blas.h"
 #include "nn/online.h"
-#include "nn/population.h"
 #include "peak.h"
+#include "policy/population.h"
 #include "stopwatch.h"
 
 // What the polynomials of lane_math.h take, by su_precision.

@@ -7,7 +7,7 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "nn/blas.h"
-#include "report/statistics.h"
+#include "stats/statistics.h"
 #include "stopwatch.h"
 
 static const char USAGE[] =

@@ -13,19 +13,18 @@ test_programs = {}
 test_extras = {}
 
 subdir('env') # first, since others load its plug-ins
+subdir('algos')
 subdir('api')
 subdir('cli')
 subdir('config')
 subdir('core')
-subdir('export')
 subdir('fuzz')
-subdir('learners')
 subdir('nn')
-subdir('optimizers')
 subdir('policy')
 subdir('report')
+subdir('run')
+subdir('stats')
 subdir('store')
-subdir('training')
 
 foreach name, test_sources : test_programs
   extras = test_extras.get(name, {})

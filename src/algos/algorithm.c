@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "algos/evolution.h"
+#include "algos/evolve/evolution.h"
 #include "core/suggest.h"
 
 // One line an algorithm.

@@ -4,7 +4,7 @@
 #include "algos/progress.h"
 #include "core/pool.h"
 #include "env/task.h"
-#include "nn/policy.h"
+#include "policy/policy.h"
 
 // Every algorithm's settings struct begins with this.
 typedef struct {

@@ -3,8 +3,8 @@
 #include "api/handle.h"
 #include "api/rows.h"
 #include "core/numeric.h"
-#include "nn/population.h"
-#include "study/evaluate.h"
+#include "eval/evaluate.h"
+#include "policy/population.h"
 
 su_policy_info su_policy_describe(const su_policy *policy) {
     return (su_policy_info){.task = policy->task,

@@ -1,7 +1,7 @@
 #include "swingup/study.h"
 
 #include "report/report.h"
-#include "study/runner.h"
+#include "run/runner.h"
 
 // The caller's callbacks run in the caller's locale, on whichever thread.
 typedef struct {

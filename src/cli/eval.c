@@ -7,14 +7,14 @@
 
 #include "cli/command.h"
 #include "cli/table.h"
+#include "config/config.h"
+#include "config/yaml.h"
 #include "core/csv.h"
 #include "core/file.h"
+#include "core/words.h"
 #include "env/plugin.h"
-#include "nn/policy_file.h"
-#include "report/words.h"
-#include "study/config.h"
-#include "study/evaluate.h"
-#include "study/yaml.h"
+#include "eval/evaluate.h"
+#include "policy/policy_file.h"
 
 static const double MAX_EPISODES = 1e9;
 

@@ -4,8 +4,8 @@
 
 #include "cli/command.h"
 #include "core/file.h"
-#include "export/export.h"
-#include "nn/policy_file.h"
+#include "policy/export.h"
+#include "policy/policy_file.h"
 
 static const su_option options[] = {
     {"output", 'o', "FILE", "The file to write; required"},

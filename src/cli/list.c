@@ -4,12 +4,12 @@
 
 #include "cli/command.h"
 #include "cli/table.h"
+#include "config/config.h"
+#include "config/shipped.h"
+#include "config/yaml.h"
 #include "core/suggest.h"
+#include "core/words.h"
 #include "env/plugin.h"
-#include "report/words.h"
-#include "study/config.h"
-#include "study/shipped.h"
-#include "study/yaml.h"
 
 static const su_option options[] = {
     {"plugin", 0, "PATH", "Show the task in this shared object, which runs its code"},

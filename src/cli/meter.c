@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "core/numeric.h"
-#include "report/words.h"
+#include "core/words.h"
 
 enum { WIDEST_BAR = 30, NARROWEST_BAR = 8, STATUS_COLUMNS = 58, USUAL_COLUMNS = 80 };
 

@@ -1,7 +1,7 @@
 // Shows a study's progress on standard error: a bar on a terminal, and plain lines elsewhere.
 #pragma once
 
-#include "study/runner.h"
+#include "run/runner.h"
 
 typedef struct {
     bool is_terminal;

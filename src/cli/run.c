@@ -6,9 +6,9 @@
 #include "cli/meter.h"
 #include "cli/report.h"
 #include "cli/table.h"
-#include "report/words.h"
-#include "study/cluster.h"
-#include "study/config.h"
+#include "config/config.h"
+#include "core/words.h"
+#include "run/cluster.h"
 
 static const su_option options[] = {
     {"output", 'o', "DIR", "The results folder; by default, results/<config name>"},

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "core/numeric.h"
-#include "report/words.h"
+#include "core/words.h"
 
 enum { MAX_COLUMNS = 8, GAP = 2 };
 

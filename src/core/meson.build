@@ -1,5 +1,6 @@
 sources += files(
   'arena.c',
+  'checksum.c',
   'csv.c',
   'error.c',
   'file.c',
@@ -9,5 +10,6 @@ sources += files(
   'settings.c',
   'suggest.c',
   'text.c',
+  'words.c',
 )
 float32_lane_sources += files('random_lanes.c')

@@ -1,9 +1,9 @@
 // A report in the making, and the experiments that it is about.
 #pragma once
 
-#include "report/statistics.h"
-#include "report/words.h"
-#include "study/results.h"
+#include "core/words.h"
+#include "stats/statistics.h"
+#include "store/results.h"
 
 // One metric over an experiment's runs.
 typedef struct {

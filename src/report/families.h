@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/entries.h"
-#include "report/rank_tests.h"
+#include "stats/rank_tests.h"
 
 // A larger family tests each member against one baseline.
 enum { SU_MAX_ALL_PAIRS = 10 };

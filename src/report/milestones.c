@@ -1,9 +1,9 @@
 // When runs first reach the levels that a config names.
 #include <math.h>
 
+#include "config/report_settings.h"
 #include "report/sections.h"
 #include "report/settings.h"
-#include "study/report_settings.h"
 
 size_t su_episodes_to_reach(double *episodes, const su_entry *entry, double score) {
     size_t reached = 0;

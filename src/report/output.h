@@ -1,8 +1,8 @@
 // The files of a report. It replaces and removes only its own.
 #pragma once
 
+#include "plot/plot.h"
 #include "report/entries.h"
-#include "report/plot.h"
 
 bool su_same_folder(const char *a, const char *b);
 

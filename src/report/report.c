@@ -1,7 +1,7 @@
 #include "report/report.h"
 
 #include "report/families.h"
-#include "report/figures.h"
+#include "report/figures/figures.h"
 #include "report/sections.h"
 
 static bool load_studies(su_report *report, const char *const *folders, size_t count,

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "export/export.h"
+#include "policy/export.h"
 #include "swingup/swingup.h"
 
 enum { SKIPPED = 77 };

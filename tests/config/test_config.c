@@ -1,7 +1,7 @@
 // What a config's values mean, and what is said when they are wrong.
+#include "config/shipped.h"
 #include "core/file.h"
 #include "reading.h"
-#include "study/shipped.h"
 
 static void every_part_is_read(void **state) {
     (void)state;

@@ -1,6 +1,6 @@
 // The YAML that people and their tools write, and the YAML that must be refused.
+#include "config/yaml.h"
 #include "reading.h"
-#include "study/yaml.h"
 
 static void editors_change_nothing(void **state) {
     (void)state;

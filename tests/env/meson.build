@@ -14,7 +14,7 @@ foreach name, recipe : {
   'dial': [files('dial.c'), []],
   'dial_future': [files('dial.c'), '-DDIAL_ABI=99'],
   'dial_unnamed': [files('dial.c'), '-Dsu_plugin_task=another_name'],
-  'spy': [files('../learners/spy.c'), []],
+  'spy': [files('../algos/learn/spy.c'), []],
 }
   plugins += shared_module(
     name,

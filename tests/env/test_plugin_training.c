@@ -1,7 +1,7 @@
 // Every algorithm trains on a plug-in, and survives one that misbehaves.
+#include "config/config.h"
 #include "env/dial.h"
 #include "env/plugin.h"
-#include "study/config.h"
 #include "support/training.h"
 
 // A puck that is left alone scores about -7.7, and a well-steered one about -0.8.

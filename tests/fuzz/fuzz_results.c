@@ -6,14 +6,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "config/config.h"
+#include "core/checksum.h"
 #include "core/file.h"
 #include "report/report.h"
-#include "study/checksum.h"
-#include "study/config.h"
-#include "study/folder.h"
-#include "study/manifest.h"
-#include "study/results.h"
-#include "study/store.h"
+#include "store/folder.h"
+#include "store/manifest.h"
+#include "store/results.h"
+#include "store/store.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

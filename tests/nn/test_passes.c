@@ -1,7 +1,7 @@
 // Forward and backward passes, on each engine and instruction set, against the plain ones.
 #include "core/numeric.h"
 #include "nn/online.h"
-#include "nn/population.h"
+#include "policy/population.h"
 #include "support/isa_tests.h"
 #include "support/plain.h"
 #include "support/random_policy.h"

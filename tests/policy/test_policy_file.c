@@ -1,6 +1,6 @@
 #include "support/random_policy.h"
 
-#include "nn/policy_file.h"
+#include "policy/policy_file.h"
 
 #define FIXTURES SOURCE_ROOT "/tests/policy/"
 

@@ -1,6 +1,6 @@
 """Records SGD, Adam, PPO and DQN steps from JAX's autodiff and Optax, and SOAP's from NumPy.
 
-python tests/record/learners.py > tests/learners/reference.json
+python tests/record/learners.py > tests/algos/learn/reference.json
 """
 
 import itertools

@@ -1,6 +1,6 @@
 """Record how many evaluations other implementations take to reach a target.
 
-    python tests/record/optimizers.py > tests/optimizers/recorded.h
+    python tests/record/optimizers.py > tests/algos/evolve/recorded.h
 
 CMA-ES is pycma's and differential evolution is SciPy's. The ES, the GA and the swarm are written
 out here in NumPy. Needs cma, numpy and scipy, and takes a few minutes.
@@ -16,7 +16,7 @@ import scipy.optimize
 RANGE = 10
 
 
-# The same functions as in tests/optimizers/search.h, on rows of `x`.
+# The same functions as in tests/algos/evolve/search.h, on rows of `x`.
 def sphere(x):
     return ((x - 1) ** 2).sum(axis=1)
 

@@ -1,6 +1,6 @@
 """Record what SciPy makes of seeded samples.
 
-    python tests/record/statistics_from_scipy.py > tests/report/recorded.h
+    python tests/record/statistics_from_scipy.py > tests/stats/recorded.h
 
 Needs numpy and scipy. SciPy's exact methods ignore ties, so tied cases come from its
 permutation_test or, where they are too large for that, from its hypergeometric distribution.

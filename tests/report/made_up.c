@@ -1,8 +1,8 @@
 #include "report/made_up.h"
 
+#include "config/config.h"
 #include "report/report.h"
-#include "study/config.h"
-#include "study/store.h"
+#include "store/store.h"
 
 static void add_run(su_store *store, size_t experiment, int run, double score) {
     const su_budget budget = store->study->experiments[experiment].budget;

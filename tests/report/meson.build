@@ -2,5 +2,4 @@ made_up = files('../store/studies.c', 'made_up.c')
 test_programs += {
   'report-files': [files('test_files.c'), made_up],
   'report-verdict': [files('test_verdict.c'), made_up],
-  'statistics': files('test_statistics.c'),
 }

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "report/figures/traces.h"
 #include "report/made_up.h"
 #include "report/report.h"
-#include "report/traces.h"
 
 #define TINY_PAIR "runs: 4\nexperiments: {a: " TINY_ES("") ", b: " TINY_ES(", hidden: 2") "}"
 

@@ -9,9 +9,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "config/config.h"
 #include "core/file.h"
-#include "study/config.h"
-#include "study/results.h"
+#include "store/results.h"
 
 int enter_scratch(void **state) {
     char name[] = P_tmpdir "/swingup-test-XXXXXX";

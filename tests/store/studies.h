@@ -3,8 +3,8 @@
 
 #include <sys/types.h>
 
-#include "study/folder.h"
-#include "study/runner.h"
+#include "run/runner.h"
+#include "store/folder.h"
 #include "support/check.h"
 
 // Entries for a config's `experiments`, each of a few milliseconds a run. `more` adds settings.

@@ -6,12 +6,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "config/config.h"
 #include "core/random.h"
-#include "nn/policy_file.h"
+#include "eval/evaluate.h"
+#include "policy/policy_file.h"
+#include "store/results.h"
 #include "store/studies.h"
-#include "study/config.h"
-#include "study/evaluate.h"
-#include "study/results.h"
 
 static void assert_file_holds(const char *path, const char *part) {
     su_text contents = read_file(path);

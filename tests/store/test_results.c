@@ -1,9 +1,9 @@
 // The reader, on a folder that the first release wrote.
 #include <stdlib.h>
 
-#include "nn/policy_file.h"
+#include "policy/policy_file.h"
+#include "store/results.h"
 #include "store/studies.h"
-#include "study/results.h"
 
 #define FIXTURE SOURCE_ROOT "/tests/store/format-1"
 

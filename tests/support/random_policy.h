@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/random.h"
-#include "nn/policy.h"
+#include "policy/policy.h"
 #include "support/check.h"
 
 // Weights are scaled so that most outputs are short of saturation.

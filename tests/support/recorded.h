@@ -7,7 +7,7 @@
 
 // Fills `values`, and returns how many there are.
 static inline size_t recorded(double *values, size_t room, const char *name, const char *part) {
-    json_t *file = json_load_file(SOURCE_ROOT "/tests/learners/reference.json", 0, NULL);
+    json_t *file = json_load_file(SOURCE_ROOT "/tests/algos/learn/reference.json", 0, NULL);
     const json_t *row = json_object_get(json_object_get(file, name), part);
     const size_t count = json_array_size(row);
     assert_in_range(count, 1, room);

@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#include "study/config.h"
+#include "config/config.h"
 
 static inline bool same_settings(const su_setting *table, const void *a, const void *b) {
     for (const su_setting *setting = table; setting->name; setting++)

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "study/pack.h"
+#include "run/pack.h"
 #include "support/check.h"
 
 // `assignments` is "name=value name=value".

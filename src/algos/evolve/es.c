@@ -1,0 +1,117 @@
+// The (μ+λ) evolution strategy of Okada (2023), doi:10.20944/preprints202308.0081.v1. The paper
+// leaves ties open; here an offspring displaces an equal parent, so the search drifts on plateaus.
+#include <string.h>
+
+#include "algos/evolve/evolution.h"
+#include "algos/evolve/ranking.h"
+#include "core/numeric.h"
+
+typedef struct {
+    su_evolution_settings evolution;
+    int offspring, parents;
+    double step_size, gene_range;
+} es_settings;
+
+static const su_setting settings_table[] = {
+    SU_EVOLUTION_SETTINGS("[8]", "4"),
+    SU_COUNT(es_settings, offspring, "50", 1, 1e6, "Candidates in each generation (lambda)"),
+    SU_COUNT(es_settings, parents, "25", 1, 1e6, "Survivors among parents and offspring (mu)"),
+    SU_REAL(es_settings, step_size, "1", 0, 1e6, "Largest uniform change to each gene"),
+    SU_GENE_RANGE_SETTING(es_settings),
+    {0},
+};
+
+typedef struct {
+    su_random random;
+    int parents; // none before the first selection
+} es_state;
+
+typedef struct {
+    const es_settings *settings;
+    size_t genes;
+    es_state *state;
+    float *parent_genes; // [parents][genes], fittest first
+    double *fitness;     // [offspring + parents]
+    float *survivor_genes;
+    double *survivor_fitness;
+    int *order;
+} es;
+
+static int population(const void *settings, size_t genes) {
+    (void)genes;
+    return ((const es_settings *)settings)->offspring;
+}
+
+static bool check(const void *settings, const su_task *task, size_t genes, su_error *error) {
+    (void)task;
+    return su_check_floats("parents", ((const es_settings *)settings)->parents * (double)genes,
+                           error);
+}
+
+static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
+    es self = {.settings = settings, .genes = genes};
+    const size_t parents = (size_t)self.settings->parents, floats = parents * genes;
+    const size_t contenders = parents + (size_t)self.settings->offspring;
+    self.state = SU_STATE(arena, es_state, 1);
+    self.parent_genes = SU_STATE(arena, float, floats);
+    self.fitness = SU_STATE(arena, double, contenders);
+    self.survivor_genes = SU_SCRATCH(arena, float, floats);
+    self.survivor_fitness = SU_SCRATCH(arena, double, parents);
+    self.order = SU_SCRATCH(arena, int, 2 * contenders);
+    if (arena->failed)
+        return NULL;
+    self.state->random = random;
+    return su_arena_copy(arena, &self, sizeof self);
+}
+
+static void ask(void *optimizer, float *candidates) {
+    es *self = optimizer;
+    const size_t genes = self->genes, offspring = (size_t)self->settings->offspring;
+    const float range = (float)self->settings->gene_range;
+    const float spread = self->state->parents ? (float)self->settings->step_size : range;
+    su_random_fill_uniform(&self->state->random, candidates, offspring * genes, -spread, spread);
+    if (!self->state->parents)
+        return;
+    for (float *child = candidates; child < candidates + offspring * genes; child += genes) {
+        size_t chosen = su_random_below(&self->state->random, (uint32_t)self->state->parents);
+        const float *parent = self->parent_genes + chosen * genes;
+        for (size_t i = 0; i < genes; i++)
+            child[i] = su_clip(parent[i] + child[i], -range, range);
+    }
+}
+
+static void tell(void *optimizer, const float *candidates, const double *fitness) {
+    es *self = optimizer;
+    const size_t genes = self->genes, offspring = (size_t)self->settings->offspring;
+    const int contenders = self->settings->offspring + self->state->parents;
+    memcpy(self->fitness, fitness, offspring * sizeof *fitness);
+    su_rank(self->order, self->fitness, contenders);
+
+    const size_t survivors = (size_t)SU_MIN(contenders, self->settings->parents);
+    for (size_t i = 0; i < survivors; i++) {
+        const size_t who = (size_t)self->order[i];
+        const float *source = who < offspring ? candidates + who * genes
+                                              : self->parent_genes + (who - offspring) * genes;
+        memcpy(self->survivor_genes + i * genes, source, genes * sizeof *source);
+        self->survivor_fitness[i] = self->fitness[who];
+    }
+    memcpy(self->parent_genes, self->survivor_genes, survivors * genes * sizeof(float));
+    memcpy(self->fitness + offspring, self->survivor_fitness, survivors * sizeof(double));
+    self->state->parents = (int)survivors;
+}
+
+static void recommend(void *optimizer, float *genes) {
+    const es *self = optimizer;
+    su_typical_leader(genes, self->parent_genes, self->fitness + self->settings->offspring,
+                      self->order, self->state->parents, self->genes);
+}
+
+const su_algorithm su_es = {
+    .name = "es",
+    .summary = "Okada's (mu+lambda) evolution strategy, with uniform mutation",
+    .settings = settings_table,
+    .settings_size = sizeof(es_settings),
+    .budget = {SU_EPISODES, 5000},
+    .check = check,
+    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+};

@@ -1,0 +1,10 @@
+sources += files(
+  'cma_es.c',
+  'de.c',
+  'es.c',
+  'evolution.c',
+  'ga.c',
+  'openai_es.c',
+  'pso.c',
+  'ranking.c',
+)

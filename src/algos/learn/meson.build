@@ -1,0 +1,9 @@
+sources += files(
+  'actor_critic.c',
+  'dqn.c',
+  'learning.c',
+  'minibatch.c',
+  'ppo.c',
+  'replay.c',
+  'rollout.c',
+)

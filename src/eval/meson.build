@@ -1,0 +1,4 @@
+sources += files(
+  'episodes.c',
+  'evaluate.c',
+)

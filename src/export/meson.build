@@ -1,6 +1,0 @@
-sources += files(
-  'c_header.c',
-  'export.c',
-  'onnx.c',
-  'probes.c',
-)

@@ -1,0 +1,4 @@
+sources += files(
+  'rank_tests.c',
+  'statistics.c',
+)

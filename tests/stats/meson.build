@@ -1,0 +1,1 @@
+test_programs += {'statistics': files('test_statistics.c')}
