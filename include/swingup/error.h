@@ -16,6 +16,7 @@ typedef enum {
 typedef struct {
     su_status status;
     char message[1024];
+    char setting[64]; // the one at fault, or empty
 } su_error;
 
 #endif

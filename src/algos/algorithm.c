@@ -1,7 +1,5 @@
 #include "algos/algorithm.h"
 
-#include <stdio.h>
-
 #include "algos/evolve/evolution.h"
 #include "core/suggest.h"
 
@@ -53,8 +51,8 @@ su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
 bool su_check_floats(const char *setting, double floats, su_error *error) {
     const double gibibytes = floats * sizeof(float) / (1 << 30), limit = 4;
     return gibibytes <= limit ||
-           su_fail(error, SU_INVALID, "%s: a run would need a buffer of %.1f GiB; the limit is %g",
-                   setting, gibibytes, limit);
+           su_fail_setting(error, setting, "a run would need a buffer of %.1f GiB; the limit is %g",
+                           gibibytes, limit);
 }
 
 bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
@@ -62,16 +60,16 @@ bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, con
     const su_network_settings *network = settings;
     const su_shape shape = su_shape_make(task->type->observation_size, &network->hidden,
                                          task->type->control_size, network->activation);
-    if (!su_shape_check(&shape, error))
-        return su_fail_within(error, "hidden");
+    su_error cause;
+    if (!su_shape_check(&shape, &cause))
+        return su_fail_setting(error, "hidden", "%s", cause.message);
     const size_t genes = su_shape_parameters(&shape);
     if (algorithm->check && !algorithm->check(settings, task, genes, error))
         return false;
     if (!algorithm->optimizer)
         return true;
     const int population = algorithm->optimizer->population(settings, genes);
-    su_word cause;
-    snprintf(cause.text, sizeof cause.text, "hidden: %d candidates of %zu genes", population,
-             genes);
-    return su_check_floats(cause.text, population * (double)genes, error);
+    return su_check_floats("hidden", population * (double)genes, &cause) ||
+           su_fail_setting(error, "hidden", "%d candidates of %zu genes: %s", population, genes,
+                           su_error_cause(&cause));
 }

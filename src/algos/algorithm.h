@@ -55,11 +55,12 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
+    int revision; // from 0, and raised by any fix that changes what the same settings train
     const su_setting *settings;
     size_t settings_size;
     su_budget budget; // the default; see su_default_budget
-    // Optional: what the settings' ranges cannot say. It begins its message with the setting at
-    // fault and a colon. `task` is NULL where an optimiser serves a caller's own objective.
+    // Optional: what the settings' ranges cannot say. It fails with su_fail_setting. `task` is NULL
+    // where an optimiser serves a caller's own objective.
     bool (*check)(const void *settings, const su_task *task, size_t genes, su_error *error);
     const su_learner *learner;             // one of these two
     const su_optimizer_methods *optimizer; // whose settings begin with su_evolution_settings
@@ -76,8 +77,8 @@ const su_algorithm *su_algorithm_find(const char *name, su_error *error);
 su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
                             const su_task *task);
 
-// Whether these settings can train on this task. Allocates nothing large. The message begins with
-// the setting at fault and a colon.
+// Whether these settings can train on this task. Allocates nothing large. The error names the
+// setting at fault.
 bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
                         su_error *error);
 

@@ -5,6 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
+#include "core/series.h"
+
 typedef enum { SU_STEPS, SU_EPISODES } su_budget_unit;
 
 // Counts every training step or episode that is simulated.
@@ -12,11 +14,6 @@ typedef struct {
     su_budget_unit unit;
     int64_t amount;
 } su_budget;
-
-typedef struct {
-    int64_t steps, episodes;
-    double score;
-} su_curve_point;
 
 // A curve has a point for each of the first 100 episodes, and then one every 1% to 2% more, at
 // round numbers, and one for the end. That is 175 points a decade, so this holds any budget.

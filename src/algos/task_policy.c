@@ -31,13 +31,14 @@ bool su_check_discrete_policy(const su_task *task, const su_network_settings *ne
                               int control_levels, su_error *error) {
     const double actions = count_actions(task, control_levels);
     if (actions > SU_MAX_WIDTH)
-        return su_fail(error, SU_INVALID,
-                       "control_levels: %d levels in %d dimensions make %.6g actions; the limit "
-                       "is %d",
-                       levels_on(task, control_levels), task->type->control_size, actions,
-                       SU_MAX_WIDTH);
+        return su_fail_setting(error, "control_levels",
+                               "%d levels in %d dimensions make %.6g actions; the limit "
+                               "is %d",
+                               levels_on(task, control_levels), task->type->control_size, actions,
+                               SU_MAX_WIDTH);
     const su_shape shape = su_task_shape(task, network, (int)actions);
-    return su_shape_check(&shape, error) || su_fail_within(error, "hidden");
+    su_error cause;
+    return su_shape_check(&shape, &cause) || su_fail_setting(error, "hidden", "%s", cause.message);
 }
 
 su_policy *su_discrete_policy(su_arena *arena, const su_task *task,

@@ -163,7 +163,7 @@ static void print_changed_settings(const su_task *task, su_arena *arena) {
     const su_task_type *type = task->type;
     const void *defaults = su_settings_create(arena, type->settings, type->settings_size);
     for (const su_setting *setting = type->settings; defaults && setting->name; setting++) {
-        const su_word value = su_setting_text(setting, task->settings);
+        const su_line_of_text value = su_setting_text(setting, task->settings);
         if (held_out_setting(task, setting->name, NULL) == setting &&
             strcmp(value.text, su_setting_text(setting, defaults).text) != 0)
             printf(", %s=%s", setting->name, value.text);

@@ -64,6 +64,8 @@ static bool read_study(su_study *study, const su_node *root, const char *path, s
         (runs_node && !su_node_count(&runs, runs_node, 1, SU_MAX_STUDY_RUNS, error)))
         return false;
     study->seed = (uint64_t)seed;
+    study->test = (su_test_settings){.episodes = 100};
+    study->validation = (su_validation_settings){SU_AUTO, SU_AUTO};
     su_study_builder builder = {
         .study = study, .path = path, .default_runs = (int)runs, .names = json_object()};
     const bool read = su_config_read_experiments(&builder, su_node_get(root, "experiments"), error);

@@ -200,15 +200,9 @@ static bool check_cell(const su_experiment *cell, const su_node *grid, const su_
     su_error problem;
     if (su_algorithm_check(cell->algorithm, cell->settings, cell->task, &problem))
         return true;
-    char *cause = strstr(problem.message, ": ");
-    if (cause) {
-        *cause = '\0';
-        const su_node *blamed = value_of(grid, chosen, problem.message);
-        if (blamed)
-            return su_node_fail(error, blamed, "%s", cause + 2);
-        *cause = ':';
-    }
-    return su_node_fail(error, grid, "%s", problem.message);
+    const su_node *blamed = value_of(grid, chosen, problem.setting);
+    return blamed ? su_node_fail(error, blamed, "%s", su_error_cause(&problem))
+                  : su_node_fail(error, grid, "%s", problem.message);
 }
 
 bool su_config_read_cell(su_experiment *cell, const su_study_builder *builder, const su_node *grid,

@@ -98,19 +98,15 @@ static const char *swept_value(su_arena *arena, const su_experiment *cell, const
         return cell->task->type->name;
     if (strcmp(key, "algorithm") == 0)
         return cell->algorithm->name;
-    su_word value;
-    const char *task_key = su_after_prefix(key, "task.");
     if (strcmp(key, "runs") == 0)
-        value = su_real_text(cell->runs);
-    else if (su_after_prefix(key, "budget."))
-        value = su_real_text((double)cell->budget.amount);
-    else if (task_key)
-        value = su_setting_text(su_setting_find(cell->task->type->settings, task_key, NULL),
-                                cell->task->settings);
-    else
-        value =
-            su_setting_text(su_setting_find(cell->algorithm->settings, key, NULL), cell->settings);
-    return su_arena_string(arena, value.text);
+        return su_arena_string(arena, su_real_text(cell->runs).text);
+    if (su_after_prefix(key, "budget."))
+        return su_arena_string(arena, su_real_text((double)cell->budget.amount).text);
+    const char *task_key = su_after_prefix(key, "task.");
+    const su_setting *table = task_key ? cell->task->type->settings : cell->algorithm->settings;
+    const su_setting *setting = su_setting_find(table, task_key ? task_key : key, NULL);
+    return su_arena_string(
+        arena, su_setting_text(setting, task_key ? cell->task->settings : cell->settings).text);
 }
 
 static int place_in_name(const char *key) {
@@ -160,9 +156,11 @@ static bool name_cell(su_experiment *cell, su_arena *arena, const su_node *chose
     for (size_t i = 0; swept && i < chosen->count; i++)
         swept[i] = (su_pair){su_arena_string(arena, chosen->items[i].key),
                              swept_value(arena, cell, chosen->items[i].key)};
+    cell->test_task = cell->task;
     cell->swept = swept;
     cell->swept_count = chosen->count;
     cell->name = arena->failed ? NULL : cell_name(arena, cell);
+    cell->method = cell->name;
     return cell->name || su_fail_memory(error);
 }
 

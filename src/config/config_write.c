@@ -28,6 +28,8 @@ static json_t *setting_json(const su_setting *setting, const void *values) {
         return json_boolean(*(const bool *)field);
     case SU_SETTING_CHOICE:
         return json_string(setting->choices[*(const int *)field]);
+    case SU_SETTING_TEXT:
+        return json_string(field);
     default:
         return widths_json(field);
     }

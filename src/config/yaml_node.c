@@ -100,7 +100,9 @@ bool su_node_setting(void *values, const su_setting *setting, const su_node *nod
                      su_error *error) {
     if (setting->type == SU_SETTING_WIDTHS)
         return read_widths((su_widths *)((char *)values + setting->offset), setting, node, error);
-    return expect_unambiguous(node, error) &&
+    const bool is_text = setting->type == SU_SETTING_TEXT;
+    return (is_text ? su_node_expect(node, SU_NODE_SCALAR, error)
+                    : expect_unambiguous(node, error)) &&
            (su_setting_parse(values, setting, node->text, error) ||
             su_node_fail_within(error, node));
 }

@@ -7,6 +7,7 @@ sources += files(
   'isa.c',
   'pool.c',
   'random.c',
+  'series.c',
   'settings.c',
   'suggest.c',
   'text.c',

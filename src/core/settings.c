@@ -6,6 +6,8 @@
 
 #include "core/suggest.h"
 
+const char *const su_role_names[] = {"physics", "time-limit", "training-only", "test-only", NULL};
+
 static bool check_range(double value, const char *text, double min, double max, su_error *error) {
     return (value >= min && value <= max) ||
            su_fail(error, SU_INVALID, "expected a value from %.16g to %.16g, got %.64s", min, max,
@@ -86,6 +88,14 @@ static bool parse_widths(su_widths *field, const su_setting *setting, const char
     return true;
 }
 
+static bool parse_text(su_line_of_text *field, const char *text, su_error *error) {
+    if (strlen(text) >= sizeof field->text || strpbrk(text, "\r\n"))
+        return su_fail(error, SU_INVALID, "expected one line of at most %zu bytes",
+                       sizeof field->text - 1);
+    strncpy(field->text, text, sizeof field->text - 1); // pads with NULs, so settings compare equal
+    return true;
+}
+
 static bool parse_field(void *field, const su_setting *setting, const char *text, su_error *error) {
     switch (setting->type) {
     case SU_SETTING_COUNT:
@@ -96,6 +106,8 @@ static bool parse_field(void *field, const su_setting *setting, const char *text
         return parse_flag(field, text, error);
     case SU_SETTING_CHOICE:
         return parse_choice(field, setting, text, error);
+    case SU_SETTING_TEXT:
+        return parse_text(field, text, error);
     default:
         return parse_widths(field, setting, text, error);
     }
@@ -118,22 +130,32 @@ static su_word widths_text(const su_widths *widths) {
     return word;
 }
 
-su_word su_setting_text(const su_setting *setting, const void *values) {
-    const void *field = (const char *)values + setting->offset;
-    su_word word;
-    switch (setting->type) {
-    case SU_SETTING_COUNT:
-        return su_real_text(*(const int *)field);
-    case SU_SETTING_REAL:
-        return su_real_text(*(const double *)field);
-    case SU_SETTING_FLAG:
-        return *(const bool *)field ? (su_word){"true"} : (su_word){"false"};
-    case SU_SETTING_CHOICE:
-        snprintf(word.text, sizeof word.text, "%s", setting->choices[*(const int *)field]);
-        return word;
-    default:
+static su_word number_text(su_setting_type type, const void *field) {
+    if (type == SU_SETTING_WIDTHS)
         return widths_text(field);
+    return su_real_text(type == SU_SETTING_COUNT ? *(const int *)field : *(const double *)field);
+}
+
+su_line_of_text su_setting_text(const su_setting *setting, const void *values) {
+    const void *field = (const char *)values + setting->offset;
+    su_line_of_text line;
+    switch (setting->type) {
+    case SU_SETTING_TEXT:
+        return *(const su_line_of_text *)field;
+    case SU_SETTING_FLAG:
+        snprintf(line.text, sizeof line.text, "%s", *(const bool *)field ? "true" : "false");
+        return line;
+    case SU_SETTING_CHOICE:
+        snprintf(line.text, sizeof line.text, "%s", setting->choices[*(const int *)field]);
+        return line;
+    default:
+        snprintf(line.text, sizeof line.text, "%s", number_text(setting->type, field).text);
+        return line;
     }
+}
+
+bool su_setting_applies(const su_setting *setting, const void *values, const su_task *task) {
+    return !setting->applies || setting->applies->holds(values, task);
 }
 
 void *su_settings_create(su_arena *arena, const su_setting *table, size_t size) {
@@ -158,8 +180,9 @@ const su_setting *su_setting_find(const su_setting *table, const char *name, su_
 bool su_settings_set(void *values, const su_setting *table, const char *name, const char *text,
                      su_error *error) {
     const su_setting *setting = su_setting_find(table, name, error);
-    return setting &&
-           (su_setting_parse(values, setting, text, error) || su_fail_within(error, "%s", name));
+    su_error cause;
+    return setting && (su_setting_parse(values, setting, text, &cause) ||
+                       su_fail_setting(error, name, "%s", cause.message));
 }
 
 su_pair *su_settings_pairs(size_t *count, su_arena *arena, const su_setting *table,

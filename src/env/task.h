@@ -33,6 +33,7 @@ typedef struct {
 
 typedef struct {
     const char *name, *summary;
+    int revision; // from 0, and raised by any fix that changes what the same settings train
     const char *score_name; // what a score is, for an axis: "return", "mean height"
     bool score_is_mean;     // of an episode's rewards; otherwise it is their sum
     const su_setting *settings;

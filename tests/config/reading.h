@@ -44,7 +44,8 @@ static inline void assert_same_as(const char *text, const char *const *overrides
     su_study_destroy(expected);
 }
 
-static inline su_word value_in(const su_setting *table, const void *values, const char *name) {
+static inline su_line_of_text value_in(const su_setting *table, const void *values,
+                                       const char *name) {
     su_error error;
     const su_setting *setting = su_setting_find(table, name, &error);
     assert_succeeds(setting, error);

@@ -91,14 +91,14 @@ static bool check(const void *settings, const su_task *task, size_t genes, su_er
     (void)task;
     const int count = population(settings, genes);
     if (count < 2)
-        return su_fail(error, SU_INVALID,
-                       "population: one candidate cannot be ranked; use 2 or more");
+        return su_fail_setting(error, "population",
+                               "one candidate cannot be ranked; use 2 or more");
     if (!is_full(settings, genes))
         return true;
     if (genes > MOST_GENES_FULL)
-        return su_fail(error, SU_INVALID,
-                       "covariance: full is for up to %d genes, and there are %zu; use diagonal",
-                       MOST_GENES_FULL, genes);
+        return su_fail_setting(error, "covariance",
+                               "full is for up to %d genes, and there are %zu; use diagonal",
+                               MOST_GENES_FULL, genes);
     return su_check_floats("population", 2.0 * count * (double)genes, error);
 }
 

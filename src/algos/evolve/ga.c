@@ -50,8 +50,8 @@ static bool check(const void *settings, const su_task *task, size_t genes, su_er
     (void)task, (void)genes;
     const ga_settings *s = settings;
     return s->elites < s->population ||
-           su_fail(error, SU_INVALID, "elites: %d leave no room for children in a population of %d",
-                   s->elites, s->population);
+           su_fail_setting(error, "elites", "%d leave no room for children in a population of %d",
+                           s->elites, s->population);
 }
 
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {

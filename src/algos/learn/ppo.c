@@ -24,8 +24,11 @@ typedef struct {
     su_engine engine;
 } ppo_settings;
 
-#define EXPERIENCE(kind, field, initial, min, max, help)                                           \
-    { #field, kind, offsetof(ppo_settings, experience.field), initial, min, max, NULL, help }
+#define EXPERIENCE(kind, field, value, low, high, ...)                                             \
+    {                                                                                              \
+        .name = #field, .type = (kind), .offset = offsetof(ppo_settings, experience.field),        \
+        .initial = (value), .min = (low), .max = (high), .help = __VA_ARGS__                       \
+    }
 
 static const su_setting settings_table[] = {
     SU_NETWORK_SETTINGS("[64, 64]", "tanh"),
@@ -99,9 +102,9 @@ static bool check(const void *values, const su_task *task, size_t genes, su_erro
     const ppo_settings *settings = values;
     const double samples = (double)settings->experience.envs * settings->experience.rollout;
     if (settings->minibatches > samples)
-        return su_fail(error, SU_INVALID,
-                       "minibatches: %d is more than the %.0f samples of envs times rollout",
-                       settings->minibatches, samples);
+        return su_fail_setting(error, "minibatches",
+                               "%d is more than the %.0f samples of envs times rollout",
+                               settings->minibatches, samples);
     const int sample_size = SU_ACTION + task->type->control_size + task->type->observation_size;
     return su_check_floats("envs", samples * sample_size, error) &&
            (!is_categorical(settings, task) ||
