@@ -21,3 +21,4 @@ sources += files(
   'verdict.c',
 )
 subdir('figures')
+subdir('topics')

@@ -3,3 +3,4 @@ test_programs += {
   'report-files': [files('test_files.c'), made_up],
   'report-verdict': [files('test_verdict.c'), made_up],
 }
+subdir('figures')
