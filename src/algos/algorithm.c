@@ -1,6 +1,7 @@
 #include "algos/algorithm.h"
 
-#include "algos/evolve/evolution.h"
+#include <string.h>
+
 #include "core/suggest.h"
 
 // One line an algorithm.
@@ -43,8 +44,8 @@ const su_algorithm *su_algorithm_find(const char *name, su_error *error) {
 su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
                             const su_task *task) {
     su_budget budget = algorithm->budget;
-    if (algorithm->optimizer)
-        budget.amount *= su_evolution_starts(task, settings);
+    if (algorithm->budget_factor)
+        budget.amount *= algorithm->budget_factor(settings, task);
     return budget;
 }
 
@@ -55,21 +56,46 @@ bool su_check_floats(const char *setting, double floats, su_error *error) {
                            gibibytes, limit);
 }
 
-bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
-                        su_error *error) {
-    const su_network_settings *network = settings;
-    const su_shape shape = su_shape_make(task->type->observation_size, &network->hidden,
-                                         task->type->control_size, network->activation);
+// All but the head, which only the algorithm can judge.
+static bool check_start(const su_policy *start, const su_shape *wanted, su_error *error) {
+    const su_shape *shape = &start->shape;
+    if (shape->width[0] != wanted->width[0] || start->control_size != su_shape_outputs(wanted))
+        return su_fail_setting(error, "start_from",
+                               "the policy maps %d inputs to %d controls, but the task, with any "
+                               "history, has %d and %d",
+                               shape->width[0], start->control_size, wanted->width[0],
+                               su_shape_outputs(wanted));
+    if (shape->depth != wanted->depth ||
+        memcmp(shape->width, wanted->width, (size_t)shape->depth * sizeof *shape->width) != 0) {
+        static const su_setting network[] = {SU_NETWORK_SETTINGS("", "")};
+        su_network_settings saved = {.hidden.count = shape->depth - 1};
+        memcpy(saved.hidden.width, shape->width + 1, sizeof saved.hidden.width);
+        return su_fail_setting(error, "hidden", "must be %.64s, as in the policy of start_from",
+                               su_setting_text(network, &saved).text);
+    }
+    return shape->depth == 1 || shape->activation == wanted->activation ||
+           su_fail_setting(error, "activation", "must be %s, as in the policy of start_from",
+                           su_activation_names[shape->activation]);
+}
+
+bool su_algorithm_accepts(const su_algorithm *algorithm, su_plan plan, su_error *error) {
+    const su_network_settings *network = plan.settings;
+    const su_shape shape = su_shape_make(plan.task->type->observation_size, &network->hidden,
+                                         plan.task->type->control_size, network->activation);
     su_error cause;
     if (!su_shape_check(&shape, &cause))
         return su_fail_setting(error, "hidden", "%s", cause.message);
-    const size_t genes = su_shape_parameters(&shape);
-    if (algorithm->check && !algorithm->check(settings, task, genes, error))
+    if (plan.start_from && !check_start(plan.start_from, &shape, error))
         return false;
-    if (!algorithm->optimizer)
-        return true;
-    const int population = algorithm->optimizer->population(settings, genes);
-    return su_check_floats("hidden", population * (double)genes, &cause) ||
-           su_fail_setting(error, "hidden", "%d candidates of %zu genes: %s", population, genes,
-                           su_error_cause(&cause));
+    plan.genes = su_shape_parameters(plan.start_from ? &plan.start_from->shape : &shape);
+    if (algorithm->check && !algorithm->check(plan.settings, plan.task, plan.genes, error))
+        return false;
+    return !algorithm->accepts || algorithm->accepts(&plan, error);
+}
+
+bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
+                        su_error *error) {
+    const su_budget budget = su_default_budget(algorithm, settings, task);
+    return su_algorithm_accepts(
+        algorithm, (su_plan){.settings = settings, .task = task, .budget = budget}, error);
 }

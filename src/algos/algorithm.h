@@ -18,7 +18,15 @@ typedef struct {
         SU_CHOICE(su_network_settings, activation, initial_activation, su_activation_names,        \
                   "Activation of the hidden layers")
 
-// What a learner is given for one run. The pointers outlive it.
+// Looks at a run's policy at chosen step counts. Training neither waits for a count nor changes
+// course to meet one, so no trained bit depends on them.
+typedef struct {
+    int64_t due;                 // `look` sees the policy at the last moment at or before this step
+    void (*look)(void *context); // must raise `due`
+    void *context;
+} su_watch;
+
+// What an algorithm is given for one run. The pointers outlive it.
 typedef struct {
     su_arena *arena; // what the learner allocates as state is its checkpoint
     const void *settings;
@@ -26,7 +34,25 @@ typedef struct {
     su_random random;
     su_progress *progress;
     su_worker *worker;
+    const su_policy *start_from; // or NULL
+    su_watch *watch;             // or NULL
 } su_training;
+
+// Comes before steps are added to the run's progress, and outside su_parallel_for.
+static inline void su_before_steps(const su_training *training, int64_t steps) {
+    su_watch *watch = training->watch;
+    while (watch && training->progress->steps + steps > watch->due)
+        watch->look(watch->context);
+}
+
+// What a run would be asked to do.
+typedef struct {
+    const void *settings;
+    const su_task *task; // NULL where an optimiser serves a caller's own objective, with no budget
+    su_budget budget;
+    const su_policy *start_from; // or NULL
+    size_t genes;                // of a candidate; su_algorithm_accepts fills it in
+} su_plan;
 
 // Learns from single steps, which it simulates and counts itself.
 typedef struct {
@@ -59,8 +85,10 @@ typedef struct {
     const su_setting *settings;
     size_t settings_size;
     su_budget budget; // the default; see su_default_budget
-    // Optional: what the settings' ranges cannot say. It fails with su_fail_setting. `task` is NULL
-    // where an optimiser serves a caller's own objective.
+    // Optional: what the default budget is multiplied by.
+    int (*budget_factor)(const void *settings, const su_task *task);
+    // Optional: what the settings' ranges cannot say. It fails with su_fail_setting.
+    bool (*accepts)(const su_plan *plan, su_error *error);
     bool (*check)(const void *settings, const su_task *task, size_t genes, su_error *error);
     const su_learner *learner;             // one of these two
     const su_optimizer_methods *optimizer; // whose settings begin with su_evolution_settings
@@ -77,8 +105,9 @@ const su_algorithm *su_algorithm_find(const char *name, su_error *error);
 su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
                             const su_task *task);
 
-// Whether these settings can train on this task. Allocates nothing large. The error names the
-// setting at fault.
+// Whether the plan can train on its task. Allocates nothing large. The error names the setting at
+// fault, which may be `budget` or `start_from`.
+bool su_algorithm_accepts(const su_algorithm *algorithm, su_plan plan, su_error *error);
 bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
                         su_error *error);
 

@@ -60,12 +60,10 @@ static bool prepare(su_optimizer *draft, const su_algorithm *algorithm, const ch
     for (size_t i = 0; i < setting_count; i++)
         if (!apply_setting(values, algorithm->settings, settings[i], error))
             return false;
-    if (algorithm->check && !algorithm->check(values, NULL, genes, error))
+    if (!algorithm->accepts(&(su_plan){.settings = values, .genes = genes}, error))
         return false;
     draft->methods = algorithm->optimizer;
     draft->population = (size_t)draft->methods->population(values, genes);
-    if (!su_check_floats("genes", (double)draft->population * (double)genes, error))
-        return false;
     const size_t floats = draft->population * genes;
     draft->candidates = SU_SCRATCH(arena, float, floats);
     draft->offsets = SU_SCRATCH(arena, float, floats);

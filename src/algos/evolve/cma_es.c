@@ -87,19 +87,19 @@ static bool is_full(const cma_settings *settings, size_t genes) {
                                         : settings->covariance == FULL;
 }
 
-static bool check(const void *settings, const su_task *task, size_t genes, su_error *error) {
-    (void)task;
-    const int count = population(settings, genes);
+static bool accepts(const su_plan *plan, su_error *error) {
+    const size_t genes = plan->genes;
+    const int count = population(plan->settings, genes);
     if (count < 2)
         return su_fail_setting(error, "population",
                                "one candidate cannot be ranked; use 2 or more");
-    if (!is_full(settings, genes))
-        return true;
-    if (genes > MOST_GENES_FULL)
+    const bool full = is_full(plan->settings, genes);
+    if (full && genes > MOST_GENES_FULL)
         return su_fail_setting(error, "covariance",
                                "full is for up to %d genes, and there are %zu; use diagonal",
                                MOST_GENES_FULL, genes);
-    return su_check_floats("population", 2.0 * count * (double)genes, error);
+    return (!full || su_check_floats("population", 2.0 * count * (double)genes, error)) &&
+           su_evolution_accepts(plan, count, error);
 }
 
 // `mass` is the effective number of parents, μ_eff.
@@ -393,6 +393,7 @@ const su_algorithm su_cma_es = {
     .settings = settings_table,
     .settings_size = sizeof(cma_settings),
     .budget = {SU_EPISODES, 5000},
-    .check = check,
+    .budget_factor = su_evolution_starts,
+    .accepts = accepts,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -48,6 +48,10 @@ static int population(const void *settings, size_t genes) {
     return ((const de_settings *)settings)->population;
 }
 
+static bool accepts(const su_plan *plan, su_error *error) {
+    return su_evolution_accepts(plan, population(plan->settings, plan->genes), error);
+}
+
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
     de self = {.settings = settings, .genes = genes};
     const size_t count = (size_t)self.settings->population, floats = count * genes;
@@ -130,5 +134,7 @@ const su_algorithm su_de = {
     .settings = settings_table,
     .settings_size = sizeof(de_settings),
     .budget = {SU_EPISODES, 5000},
+    .budget_factor = su_evolution_starts,
+    .accepts = accepts,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

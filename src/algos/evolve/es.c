@@ -42,10 +42,10 @@ static int population(const void *settings, size_t genes) {
     return ((const es_settings *)settings)->offspring;
 }
 
-static bool check(const void *settings, const su_task *task, size_t genes, su_error *error) {
-    (void)task;
-    return su_check_floats("parents", ((const es_settings *)settings)->parents * (double)genes,
-                           error);
+static bool accepts(const su_plan *plan, su_error *error) {
+    const es_settings *s = plan->settings;
+    return su_check_floats("parents", s->parents * (double)plan->genes, error) &&
+           su_evolution_accepts(plan, s->offspring, error);
 }
 
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
@@ -112,6 +112,7 @@ const su_algorithm su_es = {
     .settings = settings_table,
     .settings_size = sizeof(es_settings),
     .budget = {SU_EPISODES, 5000},
-    .check = check,
+    .budget_factor = su_evolution_starts,
+    .accepts = accepts,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -43,8 +43,16 @@ struct su_evolution_pack {
     su_episode *episodes;
 };
 
-int su_evolution_starts(const su_task *task, const su_evolution_settings *settings) {
-    return su_task_is_deterministic(task) ? 1 : settings->starts;
+int su_evolution_starts(const void *settings, const su_task *task) {
+    return su_task_is_deterministic(task) ? 1 : ((const su_evolution_settings *)settings)->starts;
+}
+
+bool su_evolution_accepts(const su_plan *plan, int population, su_error *error) {
+    const char *blamed = plan->task ? "hidden" : "genes";
+    su_error cause;
+    return su_check_floats(blamed, population * (double)plan->genes, &cause) ||
+           su_fail_setting(error, blamed, "%d candidates of %zu genes: %s", population, plan->genes,
+                           su_error_cause(&cause));
 }
 
 static su_precision precision_on(const su_task *task, const su_evolution_settings *settings) {
@@ -58,7 +66,7 @@ int su_evolution_pack_size(const su_algorithm *algorithm, const void *settings,
     const su_shape shape = su_task_shape(task, settings, task->type->control_size);
     const size_t genes = su_shape_parameters(&shape);
     const size_t population = (size_t)algorithm->optimizer->population(settings, genes);
-    const size_t episodes = population * (size_t)su_evolution_starts(task, settings);
+    const size_t episodes = population * (size_t)su_evolution_starts(settings, task);
     return (int)SU_MIN(SU_DIVIDE_UP(FULL_PACK_EPISODES, episodes),
                        SU_DIVIDE_UP(FULL_PACK_FLOATS, population * genes));
 }
@@ -74,7 +82,7 @@ su_evolution *su_evolution_create(const su_algorithm *algorithm, const su_traini
     su_scale_inputs(run.policy, task, settings->input_gain);
     run.genes = su_shape_parameters(&run.policy->shape);
     run.population = run.methods->population(settings, run.genes);
-    run.starts = su_evolution_starts(task, settings);
+    run.starts = su_evolution_starts(settings, task);
     const double work = ((double)run.genes + WORK_PER_PHYSICS_STEP) * su_task_max_steps(task);
     const double episodes = fmax(WORK_PER_ADVANCE / work, SU_LANES);
     run.batch = (int)SU_CLAMP(episodes / run.starts, 1, run.population);
@@ -137,10 +145,13 @@ static const su_episode *collect_scores(su_evolution *run, const su_episode *epi
     for (int i = 0; i < candidates; i++) {
         const float *genes = episode->genes;
         double sum = 0;
+        int64_t steps = 0;
         for (int start = 0; start < run->starts; start++, episode++) {
             sum += episode->score;
-            progress->steps += episode->steps;
+            steps += episode->steps;
         }
+        su_before_steps(&run->training, steps);
+        progress->steps += steps;
         const double fitness = run->fitness[run->state->scored++] = sum / run->starts;
         if (su_is_fitter(fitness, su_progress_score(progress)))
             memcpy(run->fittest, genes, run->genes * sizeof *genes);

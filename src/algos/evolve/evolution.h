@@ -32,7 +32,10 @@ typedef struct su_evolution su_evolution;           // one run
 typedef struct su_evolution_pack su_evolution_pack; // what several runs share to fill the lanes
 
 // The episodes that score one candidate.
-int su_evolution_starts(const su_task *task, const su_evolution_settings *settings);
+int su_evolution_starts(const void *settings, const su_task *task);
+
+// What every optimiser's `accepts` ends with.
+bool su_evolution_accepts(const su_plan *plan, int population, su_error *error);
 
 // How many runs fill the lanes well.
 int su_evolution_pack_size(const su_algorithm *algorithm, const void *settings,

@@ -46,12 +46,14 @@ static int population(const void *settings, size_t genes) {
     return ((const ga_settings *)settings)->population;
 }
 
-static bool check(const void *settings, const su_task *task, size_t genes, su_error *error) {
-    (void)task, (void)genes;
-    const ga_settings *s = settings;
-    return s->elites < s->population ||
-           su_fail_setting(error, "elites", "%d leave no room for children in a population of %d",
-                           s->elites, s->population);
+static bool accepts(const su_plan *plan, su_error *error) {
+    const ga_settings *s = plan->settings;
+    if (s->elites >= s->population)
+        return su_fail_setting(error, "elites",
+                               "%d leave no room for children in a population of %d", s->elites,
+                               s->population);
+    return su_evolution_accepts(plan, s->population, error) &&
+           su_check_floats("population", 2.0 * s->population * (double)plan->genes, error);
 }
 
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
@@ -133,6 +135,7 @@ const su_algorithm su_ga = {
     .settings = settings_table,
     .settings_size = sizeof(ga_settings),
     .budget = {SU_EPISODES, 5000},
-    .check = check,
+    .budget_factor = su_evolution_starts,
+    .accepts = accepts,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

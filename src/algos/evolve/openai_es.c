@@ -42,6 +42,10 @@ static int population(const void *settings, size_t genes) {
     return ((const openai_settings *)settings)->population;
 }
 
+static bool accepts(const su_plan *plan, su_error *error) {
+    return su_evolution_accepts(plan, population(plan->settings, plan->genes), error);
+}
+
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
     openai_es self = {.settings = settings, .genes = genes};
     const size_t count = (size_t)self.settings->population;
@@ -109,5 +113,7 @@ const su_algorithm su_openai_es = {
     .settings = settings_table,
     .settings_size = sizeof(openai_settings),
     .budget = {SU_EPISODES, 10000},
+    .budget_factor = su_evolution_starts,
+    .accepts = accepts,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -43,6 +43,12 @@ static int population(const void *settings, size_t genes) {
     return ((const pso_settings *)settings)->population;
 }
 
+static bool accepts(const su_plan *plan, su_error *error) {
+    const pso_settings *s = plan->settings;
+    return su_evolution_accepts(plan, s->population, error) &&
+           su_check_floats("population", 2.0 * s->population * (double)plan->genes, error);
+}
+
 static void *create(su_arena *arena, const void *settings, size_t genes, su_random random) {
     pso self = {.settings = settings, .genes = genes};
     const size_t count = (size_t)self.settings->population, floats = count * genes;
@@ -113,5 +119,7 @@ const su_algorithm su_pso = {
     .settings = settings_table,
     .settings_size = sizeof(pso_settings),
     .budget = {SU_EPISODES, 5000},
+    .budget_factor = su_evolution_starts,
+    .accepts = accepts,
     .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
 };

@@ -57,6 +57,7 @@ typedef struct {
 
 typedef struct {
     const dqn_settings *settings;
+    su_training training;
     su_progress *progress;
     dqn_state *state;
     su_policy *policy; // holds the online network
@@ -68,9 +69,9 @@ typedef struct {
     su_transition *drawn; // [batch]
 } dqn;
 
-static bool check(const void *values, const su_task *task, size_t genes, su_error *error) {
-    (void)genes;
-    const dqn_settings *settings = values;
+static bool accepts(const su_plan *plan, su_error *error) {
+    const dqn_settings *settings = plan->settings;
+    const su_task *task = plan->task;
     return su_check_floats("buffer", settings->buffer * (2.0 * task->type->observation_size + 3),
                            error) &&
            su_check_discrete_policy(task, &settings->network, settings->control_levels, error);
@@ -79,7 +80,7 @@ static bool check(const void *values, const su_task *task, size_t genes, su_erro
 static void *create(const su_training *training) {
     const dqn_settings *settings = training->settings;
     su_arena *arena = training->arena;
-    dqn self = {.settings = settings, .progress = training->progress};
+    dqn self = {.settings = settings, .training = *training, .progress = training->progress};
     self.policy =
         su_discrete_policy(arena, training->task, &settings->network, settings->control_levels);
     if (!self.policy)
@@ -197,6 +198,7 @@ static void explore(dqn *self) {
 
 static void step(dqn *self) {
     su_envs *envs = self->envs;
+    su_before_steps(&self->training, envs->count);
     observe(self, 0);
     explore(self);
     su_envs_step(envs);
@@ -239,6 +241,6 @@ const su_algorithm su_dqn = {
     .settings = settings_table,
     .settings_size = sizeof(dqn_settings),
     .budget = {SU_STEPS, 100000},
-    .check = check,
+    .accepts = accepts,
     .learner = &(const su_learner){create, advance, policy},
 };

@@ -58,7 +58,8 @@ static inline search begin_search(const char *name, const char *assignments, int
     assert_succeeds(algorithm, error);
     search s = {.methods = algorithm->optimizer, .genes = genes};
     const void *settings = settings_from(&s.arena, algorithm, assignments);
-    assert_succeeds(!algorithm->check || algorithm->check(settings, NULL, genes, &error), error);
+    assert_succeeds(algorithm->accepts(&(su_plan){.settings = settings, .genes = genes}, &error),
+                    error);
     s.population = s.methods->population(settings, genes);
     s.optimizer = s.methods->create(&s.arena, settings, genes, su_random_seed(seed));
     s.candidates = SU_SCRATCH(&s.arena, float, (size_t)s.population *genes);

@@ -277,8 +277,9 @@ static void assert_refused(const char *name, const char *assignments, size_t gen
     su_arena arena = {0};
     su_error error;
     const su_algorithm *algorithm = su_algorithm_find(name, NULL);
-    assert_false(
-        algorithm->check(settings_from(&arena, algorithm, assignments), NULL, genes, &error));
+    assert_false(algorithm->accepts(
+        &(su_plan){.settings = settings_from(&arena, algorithm, assignments), .genes = genes},
+        &error));
     assert_contains(error.message, reason);
     su_arena_free(&arena);
 }
