@@ -1,9 +1,19 @@
 #include "core/file.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <stdarg.h>
 #include <string.h>
+#include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+su_path su_path_in(const char *folder, const char *name) {
+    su_path path;
+    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
+    return path;
+}
 
 bool su_file_read(su_text *contents, const char *path, size_t limit, su_error *error) {
     FILE *file = fopen(path, "rbe");
@@ -23,29 +33,56 @@ bool su_file_read(su_text *contents, const char *path, size_t limit, su_error *e
     return read && (!contents->failed || su_fail_memory(error));
 }
 
+// A draft's name is always the same, so that what a kill leaves is used again. Its lock is held
+// until it has been renamed: whoever waited for that then finds another file, or none, and retries.
+static int open_alone(const char *path) {
+    for (;;) {
+        struct stat named, opened;
+        if (lstat(path, &named) == 0 && (!S_ISREG(named.st_mode) || named.st_nlink > 1))
+            unlink(path); // a link to someone else's file
+        const int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0666);
+        if (file < 0)
+            return file;
+        flock(file, LOCK_EX);
+        const bool current =
+            fstat(file, &opened) == 0 && lstat(path, &named) == 0 && opened.st_ino == named.st_ino;
+        if (current && (opened.st_size == 0 || ftruncate(file, 0) == 0))
+            return file;
+        close(file);
+        if (current)
+            return -1;
+    }
+}
+
 bool su_draft_open(su_draft *draft, const char *path, su_error *error) {
     char *temporary = draft->temporary.text;
     if (snprintf(temporary, PATH_MAX, "%s" SU_DRAFT_SUFFIX, path) >= PATH_MAX)
         return su_fail(error, SU_INVALID, "the path is too long: %s", path);
     snprintf(draft->path.text, PATH_MAX, "%s", path);
-    unlink(temporary); // what an earlier run left, or a link to someone else's file
-    draft->file = fopen(temporary, "wbxe");
+    const int file = open_alone(temporary);
+    draft->file = file < 0 ? NULL : fdopen(file, "wb");
+    if (file >= 0 && !draft->file)
+        close(file);
     return draft->file || su_fail_errno(error, "cannot write %s", path);
 }
 
 bool su_draft_commit(su_draft *draft, bool sync, su_error *error) {
     const bool written = fflush(draft->file) == 0 && !ferror(draft->file) &&
                          (!sync || fdatasync(fileno(draft->file)) == 0);
-    if (fclose(draft->file) == 0 && written && rename(draft->temporary.text, draft->path.text) == 0)
+    // A network's file system may report a failure only on closing, and a copy keeps the lock.
+    if (written && close(dup(fileno(draft->file))) == 0 &&
+        rename(draft->temporary.text, draft->path.text) == 0) {
+        fclose(draft->file);
         return true;
+    }
     su_fail_errno(error, "cannot write %s", draft->path.text);
-    unlink(draft->temporary.text);
+    su_draft_discard(draft);
     return false;
 }
 
 void su_draft_discard(su_draft *draft) {
-    fclose(draft->file);
     unlink(draft->temporary.text);
+    fclose(draft->file);
 }
 
 static bool put_all(FILE *file, const su_text *contents) {
@@ -70,6 +107,80 @@ bool su_file_write(const char *path, const su_text *contents, su_error *error) {
         return false;
     put_all(draft.file, contents);
     return su_draft_commit(&draft, false, error);
+}
+
+void su_notify(su_listener listener, const char *format, ...) {
+    if (!listener.hear)
+        return;
+    char message[2048];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    listener.hear(listener.context, message);
+}
+
+bool su_file_examine(const char *path, bool (*use)(const char *, size_t, const void *context),
+                     const void *context) {
+    const int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (file < 0)
+        return false;
+    struct stat status;
+    const bool regular = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
+    const size_t size = regular ? (size_t)status.st_size : 0;
+    char *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+    close(file);
+    if (bytes == MAP_FAILED)
+        return regular && size == 0 && use("", 0, context);
+    const bool verdict = use(bytes, size, context);
+    munmap(bytes, size);
+    return verdict;
+}
+
+bool su_begins_with(const char *bytes, size_t size, const void *text) {
+    return size >= strlen(text) && memcmp(bytes, text, strlen(text)) == 0;
+}
+
+static bool set_aside(const char *path, su_listener listener, su_error *error) {
+    const char *slash = strrchr(path, '/'), *dot = strrchr(slash ? slash : path, '.');
+    const int stem = (int)(dot ? (size_t)(dot - path) : strlen(path));
+    su_path kept;
+    struct stat status;
+    int number = 0;
+    do
+        if (snprintf(kept.text, PATH_MAX, "%.*s.kept-%d%s", stem, path, ++number, path + stem) >=
+            PATH_MAX)
+            return su_fail(error, SU_INVALID, "the path is too long: %s", path);
+    while (lstat(kept.text, &status) == 0);
+    if (rename(path, kept.text) != 0)
+        return su_fail_errno(error, "cannot set %s aside", path);
+    su_notify(listener, "%s may have been edited, so it is kept as %s", path, kept.text);
+    return true;
+}
+
+bool su_file_claim(const char *path, const su_claim *claim, su_error *error) {
+    struct stat status;
+    const bool keeps = claim->if_foreign == SU_SET_ASIDE;
+    if ((keeps ? lstat : stat)(path, &status) != 0)
+        return true;
+    if (S_ISDIR(status.st_mode))
+        return su_fail(error, SU_INVALID, "cannot write %s: it is a folder", path);
+    if (S_ISREG(status.st_mode) ? status.st_size == 0 || claim->if_foreign == SU_FORCE ||
+                                      su_file_examine(path, claim->is_ours, claim->context)
+                                : !keeps)
+        return true;
+    if (keeps)
+        return set_aside(path, claim->listener, error);
+    return su_fail(error, SU_INVALID,
+                   "%s is not %s that swingup wrote, and would be lost; choose another name, or "
+                   "give --force",
+                   path, claim->kind);
+}
+
+bool su_file_save(const char *path, const su_text *contents, const su_claim *claim,
+                  su_error *error) {
+    return (!contents->failed || su_fail_memory(error)) && su_file_claim(path, claim, error) &&
+           su_file_write(path, contents, error);
 }
 
 bool su_make_folder(const char *path, su_error *error) {

@@ -13,12 +13,6 @@ enum { MAX_PLAIN_NAME = 40, ROOM_FOR_NAMES = 256 };
 
 static const char PLAIN[] = "abcdefghijklmnopqrstuvwxyz0123456789_-";
 
-su_path su_path_in(const char *folder, const char *name) {
-    su_path path;
-    snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
-    return path;
-}
-
 bool su_folder_holds(const char *folder, const char *name) {
     struct stat status;
     return lstat(su_path_in(folder, name).text, &status) == 0;

@@ -12,8 +12,6 @@
 #define SU_RUNS_FOLDER "runs"
 #define SU_CHECKPOINT_FOLDER "checkpoints"
 
-// Everything that we name fits, in a folder that su_folder_claim has accepted.
-su_path su_path_in(const char *folder, const char *name);
 bool su_folder_holds(const char *folder, const char *name);
 
 // Relative to the results folder. They are plain ASCII, and differ between experiments even where

@@ -3,6 +3,7 @@ sources += files(
   'flusher.c',
   'folder.c',
   'journal.c',
+  'ledger.c',
   'manifest.c',
   'platform.c',
   'record.c',
