@@ -1,5 +1,6 @@
 #include "store/results.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -54,6 +55,15 @@ static bool read_run(su_run_result *run, su_results *results, const su_journal_e
         !su_journal_read(part, journal, entry, SU_PART_CURVE) ||
         !su_decode_curve(run, &results->arena, part))
         return false;
+    su_measure *measures = SU_SCRATCH(&results->arena, su_measure, SU_METRIC_COUNT);
+    for (int i = 0; measures && i < SU_METRIC_COUNT; i++)
+        if (!isnan(run->score[i]))
+            measures[run->measure_count++] = (su_measure){su_metric_names[i], run->score[i]};
+    const su_curve curve = {SU_TRAIN, run->curve, run->curve_points};
+    run->measures = measures;
+    run->curves = su_arena_copy(&results->arena, &curve, sizeof curve);
+    run->curve_count = 1;
+    run->cause = "";
     for (int fact = 0; fact < SU_PLATFORM_FACTS; fact++)
         note_fact(results, fact, platform.fact[fact]);
     return true;
@@ -77,6 +87,21 @@ static bool read_experiment(su_results *results, size_t index, json_t *descripti
     e->swept = read_pairs(&e->swept_count, arena, entry.swept);
     e->task_settings = read_pairs(&e->task_setting_count, arena, entry.task_settings);
     e->settings = read_pairs(&e->setting_count, arena, entry.settings);
+    e->method = e->name;
+    e->task_build = "";
+    e->test = (su_test_settings){.seed = (int64_t)results->seed, .episodes = 100};
+    e->reference_low = e->reference_high = NAN;
+    e->tuning.winner = -1;
+    su_setting_facts *facts = SU_SCRATCH(arena, su_setting_facts, e->task_setting_count);
+    e->task_setting_facts = facts;
+    su_task *task = su_task_create(e->task, NULL);
+    for (size_t i = 0; !arena->failed && i < e->task_setting_count; i++) {
+        const su_setting *row =
+            task ? su_setting_find(task->type->settings, e->task_settings[i].key, NULL) : NULL;
+        facts[i] = row ? (su_setting_facts){row->role, row->initial, row->in_test}
+                       : (su_setting_facts){.initial = e->task_settings[i].value};
+    }
+    su_task_destroy(task);
 
     size_t count;
     const su_journal_entry *runs =

@@ -20,18 +20,50 @@ typedef enum {
 // The columns' names in runs.csv. Ends with NULL.
 extern const char *const su_metric_names[];
 
-typedef enum { SU_RUN_OK, SU_RUN_DIVERGED } su_run_status;
+// An untrained run spent its budget before its first update. Only an ok run has scores and a
+// policy.
+typedef enum { SU_RUN_OK, SU_RUN_DIVERGED, SU_RUN_UNTRAINED } su_run_status;
 extern const char *const su_run_status_names[];
+
+// Measures, besides the task's own metrics and su_robustness_name. Higher scores are better.
+#define SU_TRAIN "train_score" // exploring episodes; for evolution, the best fitness
+#define SU_TEST "test_score"   // the final policy, greedy, on the test starts
+#define SU_UPDATES "updates"   // or generations
+#define SU_FINAL_VALIDATION "validation_score" // the final policy, on the validation starts
+#define SU_BEST "best_score"                   // the best policy by validation, on the test starts
+#define SU_BEST_STEPS "best_steps"             // when that policy was found
+
+// Curves, besides SU_TRAIN and the algorithm's diagnostics. A point of these two holds the policy
+// as it last stood at or before its steps. The last is the final policy, at the run's own steps.
+#define SU_VALIDATION "validation"
+#define SU_SECONDS "seconds" // of training, until each point of SU_VALIDATION
+
+// "robustness/task.mass=0.012"
+su_line_of_text su_robustness_name(const char *setting, const char *value);
 
 typedef struct {
     int run; // from 0
     su_run_status status;
+    const char *cause; // of a divergence: "the task gave a reward that is not finite"; or ""
+    bool inexact;      // it went on after a stop, but its task could not be put back as it was
     int64_t steps, episodes;
     double seconds;
+    const su_measure *measures;
+    size_t measure_count;
+    const su_curve *curves; // in that of SU_TRAIN, a flat stretch keeps only its two ends
+    size_t curve_count;
+
     double score[SU_METRIC_COUNT]; // NaN where a metric does not apply, and all NaN unless ok
     su_curve_point *curve;         // of train_score; a flat stretch keeps only its two ends
     size_t curve_points;
 } su_run_result;
+
+// NaN, or a curve without points, where the run has none of that name.
+double su_run_measure(const su_run_result *run, const char *name);
+su_curve su_run_curve(const su_run_result *run, const char *name);
+
+// Whether a curve of that name is one of the algorithm's own.
+bool su_is_diagnostic(const char *curve);
 
 // One greedy episode. Row 0 is the start, with no control or reward; row t is the control of step
 // t, and the reward and signals after it. The columns are the task's controls, "reward", and its
