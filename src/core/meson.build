@@ -10,6 +10,7 @@ sources += files(
   'series.c',
   'settings.c',
   'suggest.c',
+  'system.c',
   'text.c',
   'words.c',
 )

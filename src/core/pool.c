@@ -37,11 +37,6 @@ struct su_worker {
     pthread_t thread;
 };
 
-int su_available_cores(void) {
-    cpu_set_t allowed;
-    return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
-
 int su_worker_threads(const su_worker *worker) {
     return worker ? worker->pool->threads : 1;
 }

@@ -2,12 +2,9 @@
 // the runs that are still going.
 #pragma once
 
-#include "core/error.h"
+#include "core/system.h"
 
 typedef struct su_worker su_worker;
-
-// The cores that this process may use.
-int su_available_cores(void);
 
 // Calls `work` once on each of `threads` threads, the caller's among them, and returns when all
 // calls have. A thread whose call has returned serves the others' su_parallel_for.
