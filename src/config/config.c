@@ -4,7 +4,6 @@
 #include <sys/stat.h>
 
 #include "config/config_parts.h"
-#include "config/report_settings.h"
 #include "config/shipped.h"
 #include "core/file.h"
 #include "core/suggest.h"
@@ -56,7 +55,8 @@ static bool check_top_level(const su_node *root, su_error *error) {
            su_node_require(root, "experiments", error);
 }
 
-static bool read_study(su_study *study, const su_node *root, const char *path, su_error *error) {
+static bool read_study(su_study *study, su_arena *scratch, const su_node *root, const char *path,
+                       su_error *error) {
     const su_node *seed_node = su_node_get(root, "seed"), *runs_node = su_node_get(root, "runs");
     int64_t seed = 0, runs = DEFAULT_RUNS;
     if (!check_top_level(root, error) || !read_title(study, su_node_get(root, "title"), error) ||
@@ -70,10 +70,7 @@ static bool read_study(su_study *study, const su_node *root, const char *path, s
         .study = study, .path = path, .default_runs = (int)runs, .names = json_object()};
     const bool read = su_config_read_experiments(&builder, su_node_get(root, "experiments"), error);
     json_decref(builder.names);
-    const su_node *report = su_node_get(root, "report");
-    if (read && report)
-        study->report = su_report_settings_read(report, study, error);
-    return read && (!report || study->report);
+    return read && su_config_read_report(study, scratch, su_node_get(root, "report"), error);
 }
 
 static su_study *create_study(const char *file, su_error *error) {
@@ -102,7 +99,7 @@ static su_study *parse(const char *text, size_t length, const char *file, const 
     for (size_t i = 0; root && i < override_count; i++)
         root = su_config_override(&tree, root, overrides[i], error);
     su_study *study = root ? create_study(file, error) : NULL;
-    if (study && !read_study(study, root, path, error)) {
+    if (study && !read_study(study, &tree, root, path, error)) {
         su_study_destroy(study);
         study = NULL;
     }

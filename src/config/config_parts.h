@@ -31,9 +31,8 @@ bool su_config_read_experiments(su_study_builder *builder, const su_node *experi
 bool su_config_read_cell(su_experiment *cell, const su_study_builder *builder, const su_node *grid,
                          const su_node *chosen, su_error *error);
 
-bool su_is_utf8(const char *text);
+// Checks the section, which may be NULL, against the study's experiments, and keeps it.
+bool su_config_read_report(su_study *study, su_arena *scratch, const su_node *section,
+                           su_error *error);
 
-// What follows `prefix` in `text`, or NULL if it begins otherwise.
-static inline const char *su_after_prefix(const char *text, const char *prefix) {
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
-}
+bool su_is_utf8(const char *text);

@@ -2,6 +2,7 @@ sources += files(
   'config.c',
   'config_cell.c',
   'config_override.c',
+  'config_report.c',
   'config_sweep.c',
   'config_write.c',
   'report_settings.c',

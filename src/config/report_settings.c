@@ -1,281 +1,221 @@
 #include "config/report_settings.h"
 
+#include <ctype.h>
+#include <math.h>
 #include <string.h>
 
-#include "core/suggest.h"
-#include "store/run_result.h"
+enum { MAX_ITEMS = 1000 };
 
-typedef enum {
-    TEXT,
-    LINK,
-    NUMBER,
-    FLAG,
-    CHOICE,
-    EXPERIMENT,
-    EXPERIMENTS, // one, or a whole sweep
-    MAP,
-} field_type;
-
-typedef struct field field;
-
-// A map's keys, ending with one that has no name, and what they cannot say alone.
+// Reads the values of one map. The first failure sticks, and all later reads give nothing.
 typedef struct {
-    const field *fields;
-    bool (*check)(const json_t *map, const su_node *node, const su_study *study, su_error *error);
-} schema;
+    su_arena *arena;
+    su_error *error;
+    bool failed;
+} reader;
 
-struct field {
-    const char *key;
-    field_type type;
-    bool required;
-    size_t most; // of a list, where one item may stand without brackets; 0 for a single value
-    const char *const *choices;
-    const schema *map;
-};
+typedef enum { OPTIONAL, REQUIRED } presence;
 
-enum { MAX_KEYS = 12, MAX_ITEMS = 1000 };
-
-static size_t count_cells(const su_study *study, const char *name) {
-    size_t count = 0;
-    for (size_t i = 0; i < study->experiment_count; i++)
-        count += strcmp(study->experiments[i].name, name) == 0 ||
-                 strcmp(study->experiments[i].group, name) == 0;
-    return count;
+static bool note(reader *r, bool succeeded) {
+    r->failed |= !succeeded;
+    return succeeded;
 }
 
-static const char *text_of(const json_t *map, const char *key) {
-    return json_string_value(json_object_get(map, key));
+#define KNOWN_KEYS(r, map, ...)                                                                    \
+    note(r, !(r)->failed &&                                                                        \
+                su_node_check_keys(map, (const char *const[]){__VA_ARGS__, NULL}, (r)->error))
+
+static const su_node *value(reader *r, const su_node *map, const char *key, presence need) {
+    if (r->failed)
+        return NULL;
+    const su_node *node = need ? su_node_require(map, key, r->error) : su_node_get(map, key);
+    note(r, node || !need);
+    return node;
 }
 
-static bool check_figure(const json_t *map, const su_node *node, const su_study *study,
-                         su_error *error) {
-    (void)study;
-    static const char *const numbers[] = {"best", "worst", "mean", "median", "value"};
-    size_t given = 0;
-    for (size_t i = 0; i < SU_COUNT_OF(numbers); i++)
-        given += json_object_get(map, numbers[i]) != NULL;
-    if (!given || (given > 1 && json_object_get(map, "value")))
-        return su_node_fail(error, node,
+static const char *text(reader *r, const su_node *node) {
+    return node && note(r, su_node_expect(node, SU_NODE_SCALAR, r->error)) ? node->text : NULL;
+}
+
+static double number(reader *r, const su_node *node) {
+    double real = NAN;
+    if (node)
+        note(r, su_node_real(&real, node, r->error));
+    return real;
+}
+
+typedef void item_reader(void *item, reader *r, const su_node *node);
+
+// One item may stand without brackets.
+static void *list(size_t *count, reader *r, const su_node *node, size_t most, size_t size,
+                  item_reader *read_item) {
+    if (!node)
+        return NULL;
+    const su_node *nodes = node->kind == SU_NODE_LIST ? node->items : node;
+    const size_t given = node->kind == SU_NODE_LIST ? node->count : 1;
+    if (!note(r, given <= most || su_node_fail(r->error, node,
+                                               "expected at most %zu items, got %zu", most, given)))
+        return NULL;
+    char *items = su_arena_scratch(r->arena, given, size);
+    note(r, items || su_fail_memory(r->error));
+    for (*count = 0; items && !r->failed && *count < given; ++*count)
+        read_item(items + *count * size, r, &nodes[*count]);
+    return items;
+}
+
+#define LIST(items, count, r, node, read_item)                                                     \
+    ((items) = list(&(count), r, node, MAX_ITEMS, sizeof *(items), read_item))
+
+static void read_text(void *item, reader *r, const su_node *node) {
+    *(const char **)item = text(r, node);
+}
+
+static void read_number(void *item, reader *r, const su_node *node) {
+    *(double *)item = number(r, node);
+}
+
+// Metrics are named as other choices are: in any case, and with '-' for '_'.
+static const char *metric(reader *r, const su_node *node) {
+    const char *typed = text(r, node);
+    char *name = su_arena_string(r->arena, typed ? typed : "test_score");
+    note(r, name || su_fail_memory(r->error));
+    for (char *c = name; c && *c; c++)
+        *c = (char)(*c == '-' ? '_' : tolower((unsigned char)*c));
+    return name;
+}
+
+static void read_claim(void *item, reader *r, const su_node *node) {
+    static const char *const tests[] = {"rank-sum", "signed-rank-on-summaries", NULL};
+    su_claim *claim = item;
+    KNOWN_KEYS(r, node, "claim", "better", "worse", "metric", "test", "reported");
+    claim->node = node;
+    claim->claim = text(r, value(r, node, "claim", REQUIRED));
+    claim->better = text(r, value(r, node, "better", REQUIRED));
+    claim->worse = text(r, value(r, node, "worse", REQUIRED));
+    claim->metric = metric(r, value(r, node, "metric", OPTIONAL));
+    claim->reported = text(r, value(r, node, "reported", OPTIONAL));
+    const su_node *test = value(r, node, "test", OPTIONAL);
+    int choice = 0;
+    if (test)
+        note(r, su_node_setting(&choice, &(su_setting){.type = SU_SETTING_CHOICE, .choices = tests},
+                                test, r->error));
+    claim->on_summaries = choice == 1;
+}
+
+static bool check_form(const su_published_figure *f, su_error *error) {
+    const bool summarised =
+        !isnan(f->best) || !isnan(f->worst) || !isnan(f->mean) || !isnan(f->median);
+    if (summarised != (bool)isnan(f->value))
+        return su_node_fail(error, f->node,
                             "expected either 'value', for a single run, or some of 'best', "
                             "'worst', 'mean' and 'median'");
-    const char *metric = text_of(map, "metric");
-    const bool is_milestone = strcmp(metric, "milestone") == 0;
-    if ((is_milestone || strcmp(metric, "seconds") == 0) && !json_object_get(map, "value"))
-        return su_node_fail(error, node, "'metric: %s' takes a 'value'", metric);
-    return is_milestone == (json_object_get(map, "score") != NULL) ||
-           su_node_fail(error, node, "'metric: milestone' and 'score' go together");
+    const bool is_milestone = strcmp(f->metric, "milestone") == 0;
+    if ((is_milestone || strcmp(f->metric, "seconds") == 0) && summarised)
+        return su_node_fail(error, f->node, "'metric: %s' takes a 'value'", f->metric);
+    return is_milestone == !isnan(f->score) ||
+           su_node_fail(error, f->node, "'metric: milestone' and 'score' go together");
 }
 
-static bool check_claim(const json_t *map, const su_node *node, const su_study *study,
-                        su_error *error) {
-    const char *better = text_of(map, "better"), *worse = text_of(map, "worse");
-    if (strcmp(better, worse) == 0)
-        return su_node_fail(error, su_node_get(node, "worse"), "expected another than '%.64s'",
-                            better);
-    return count_cells(study, better) == count_cells(study, worse) ||
-           su_node_fail(error, node,
-                        "'better' has %zu experiments and 'worse' has %zu; they must "
-                        "have the same number",
-                        count_cells(study, better), count_cells(study, worse));
+static void read_figure(void *item, reader *r, const su_node *node) {
+    su_published_figure *figure = item;
+    KNOWN_KEYS(r, node, "experiment", "metric", "score", "best", "worst", "mean", "median", "value",
+               "label");
+    figure->node = node;
+    figure->experiment = text(r, value(r, node, "experiment", REQUIRED));
+    figure->metric = metric(r, value(r, node, "metric", REQUIRED));
+    figure->label = text(r, value(r, node, "label", OPTIONAL));
+    figure->score = number(r, value(r, node, "score", OPTIONAL));
+    figure->best = number(r, value(r, node, "best", OPTIONAL));
+    figure->worst = number(r, value(r, node, "worst", OPTIONAL));
+    figure->mean = number(r, value(r, node, "mean", OPTIONAL));
+    figure->median = number(r, value(r, node, "median", OPTIONAL));
+    figure->value = number(r, value(r, node, "value", OPTIONAL));
+    note(r, !r->failed && check_form(figure, r->error));
 }
 
-static const char *const figure_metrics[] = {
-    "train_score", "test_score",   "return_100", "height_100", "height_rest",
-    "peak_height", "held_upright", "seconds",    "milestone",  NULL};
-static const char *const published_tests[] = {"rank-sum", "signed-rank-on-summaries", NULL};
-
-static const field figure_fields[] = {
-    {"experiment", EXPERIMENT, .required = true},
-    {"metric", CHOICE, .required = true, .choices = figure_metrics},
-    {"score", .type = NUMBER},
-    {"best", .type = NUMBER},
-    {"worst", .type = NUMBER},
-    {"mean", .type = NUMBER},
-    {"median", .type = NUMBER},
-    {"value", .type = NUMBER},
-    {"label", .type = TEXT},
-    {0},
-};
-
-static const field claim_fields[] = {
-    {"claim", TEXT, .required = true},
-    {"better", EXPERIMENTS, .required = true},
-    {"worse", EXPERIMENTS, .required = true},
-    {"metric", CHOICE, .choices = su_metric_names},
-    {"test", CHOICE, .choices = published_tests},
-    {"reported", .type = TEXT},
-    {0},
-};
-static const schema claim = {claim_fields, check_claim};
-
-static const field standing_fields[] = {
-    {"name", TEXT, .required = true},
-    {"score", NUMBER, .required = true},
-    {"spread", .type = NUMBER},
-    {0},
-};
-
-static bool check_leaderboard(const json_t *map, const su_node *node, const su_study *study,
-                              su_error *error) {
-    su_suggestion suggestion = {.typed = text_of(map, "task")};
-    for (size_t i = 0; i < study->experiment_count; i++) {
-        const char *task = study->experiments[i].task->type->name;
-        if (su_same_name(task, suggestion.typed))
-            return true;
-        su_suggestion_offer(&suggestion, task);
-    }
-    return su_node_fail(error, su_node_get(node, "task"), "no experiment trains on '%.64s'%s",
-                        suggestion.typed, su_suggestion_hint(&suggestion).text);
+static void read_standing(void *item, reader *r, const su_node *node) {
+    su_standing *standing = item;
+    KNOWN_KEYS(r, node, "name", "score", "spread");
+    standing->name = text(r, value(r, node, "name", REQUIRED));
+    standing->score = number(r, value(r, node, "score", REQUIRED));
+    standing->spread = number(r, value(r, node, "spread", OPTIONAL));
 }
 
-static const field leaderboard_fields[] = {
-    {"title", TEXT, .required = true},
-    {"task", TEXT, .required = true},
-    {"cautions", TEXT, .most = MAX_ITEMS},
-    {"entries", MAP, true, MAX_ITEMS, .map = &(const schema){standing_fields, NULL}},
-    {0},
-};
+static void read_leaderboard(void *item, reader *r, const su_node *node) {
+    su_leaderboard *board = item;
+    KNOWN_KEYS(r, node, "title", "task", "cautions", "entries");
+    board->node = node;
+    board->title = text(r, value(r, node, "title", REQUIRED));
+    board->task = text(r, value(r, node, "task", REQUIRED));
+    LIST(board->cautions, board->caution_count, r, value(r, node, "cautions", OPTIONAL), read_text);
+    LIST(board->entries, board->entry_count, r, value(r, node, "entries", REQUIRED), read_standing);
+}
 
-static const field source_fields[] = {
-    {"name", TEXT, .required = true},
-    {"citation", TEXT, .required = true},
-    {"url", .type = LINK},
-    {"runs", .type = NUMBER},
-    {"notes", TEXT, .most = MAX_ITEMS},
-    {"figures", MAP, .most = MAX_ITEMS, .map = &(const schema){figure_fields, check_figure}},
-    {"claims", MAP, .most = MAX_ITEMS, .map = &claim},
-    {"leaderboards", MAP, .most = MAX_ITEMS,
-     .map = &(const schema){leaderboard_fields, check_leaderboard}},
-    {0},
-};
+static const char *address(reader *r, const su_node *node) {
+    const char *url = text(r, node);
+    if (url && !su_after_prefix(url, "https://") && !su_after_prefix(url, "http://"))
+        note(r, su_node_fail(r->error, node,
+                             "expected an address that begins with https:// or http://"));
+    return url;
+}
 
-static const field section_fields[] = {
-    {"notes", TEXT, .most = MAX_ITEMS},
-    {"baseline", .type = EXPERIMENT},
-    {"showcase", .type = EXPERIMENT},
-    {"log_axis", .type = FLAG},
-    {"milestones", NUMBER, .most = SU_MAX_MILESTONES},
-    {"claims", MAP, .most = MAX_ITEMS, .map = &claim},
-    {"published", MAP, .most = MAX_ITEMS, .map = &(const schema){source_fields, NULL}},
-    {0},
-};
+static void read_publication(void *item, reader *r, const su_node *node) {
+    su_publication *p = item;
+    KNOWN_KEYS(r, node, "name", "citation", "url", "runs", "notes", "figures", "claims",
+               "leaderboards");
+    p->name = text(r, value(r, node, "name", REQUIRED));
+    p->citation = text(r, value(r, node, "citation", REQUIRED));
+    p->url = address(r, value(r, node, "url", OPTIONAL));
+    p->runs = number(r, value(r, node, "runs", OPTIONAL));
+    LIST(p->notes, p->note_count, r, value(r, node, "notes", OPTIONAL), read_text);
+    LIST(p->figures, p->figure_count, r, value(r, node, "figures", OPTIONAL), read_figure);
+    LIST(p->claims, p->claim_count, r, value(r, node, "claims", OPTIONAL), read_claim);
+    LIST(p->leaderboards, p->leaderboard_count, r, value(r, node, "leaderboards", OPTIONAL),
+         read_leaderboard);
+}
 
-static bool check_experiment(const su_node *node, field_type type, const su_study *study,
+static void read_target(void *item, reader *r, const su_node *node) {
+    *(su_measure *)item = (su_measure){node->key, number(r, node)};
+}
+
+static void read_targets(su_report_settings *s, reader *r, const su_node *map) {
+    if (!map || !note(r, su_node_expect(map, SU_NODE_MAP, r->error)))
+        return;
+    su_node entries = *map;
+    entries.kind = SU_NODE_LIST;
+    LIST(s->targets, s->target_count, r, &entries, read_target);
+}
+
+static su_axis_choice axis(reader *r, const su_node *log_axis) {
+    bool is_log = false;
+    if (!log_axis)
+        return SU_AXIS_AUTO;
+    note(r, su_node_setting(&is_log, &(su_setting){.type = SU_SETTING_FLAG}, log_axis, r->error));
+    return is_log ? SU_AXIS_LOG : SU_AXIS_LINEAR;
+}
+
+bool su_report_settings_read(su_report_settings *s, su_arena *arena, const su_node *node,
                              su_error *error) {
-    const char *first_cell = NULL;
-    for (size_t i = 0; i < study->experiment_count; i++) {
-        const su_experiment *experiment = &study->experiments[i];
-        if (strcmp(experiment->name, node->text) == 0)
-            return true;
-        if (!first_cell && strcmp(experiment->group, node->text) == 0)
-            first_cell = experiment->name;
-    }
-    if (first_cell)
-        return type == EXPERIMENTS ||
-               su_node_fail(error, node, "'%.64s' is a sweep; name one cell, such as '%s'",
-                            node->text, first_cell);
-    su_suggestion suggestion = {.typed = node->text};
-    for (size_t i = 0; i < study->experiment_count; i++) {
-        su_suggestion_offer(&suggestion, study->experiments[i].name);
-        if (type == EXPERIMENTS)
-            su_suggestion_offer(&suggestion, study->experiments[i].group);
-    }
-    return su_node_fail(error, node, "there is no experiment '%.128s'%s", node->text,
-                        su_suggestion_hint(&suggestion).text);
-}
-
-static bool check_text(const su_node *node, field_type type, const su_study *study,
-                       su_error *error) {
-    if (!su_node_expect(node, SU_NODE_SCALAR, error))
-        return false;
-    if (type == LINK)
-        return strncmp(node->text, "https://", 8) == 0 || strncmp(node->text, "http://", 7) == 0 ||
-               su_node_fail(error, node,
-                            "expected an address that begins with https:// or http://");
-    return type == TEXT || check_experiment(node, type, study, error);
-}
-
-static json_t *made(json_t *value, su_error *error) {
-    if (!value)
-        su_fail_memory(error);
-    return value;
-}
-
-static json_t *read_map(const su_node *node, const schema *map, const su_study *study,
-                        su_error *error);
-
-static json_t *read_value(const su_node *node, const field *f, const su_study *study,
-                          su_error *error) {
-    double number;
-    bool flag;
-    int choice;
-    switch (f->type) {
-    case MAP:
-        return read_map(node, f->map, study, error);
-    case NUMBER:
-        return su_node_real(&number, node, error) ? made(json_real(number), error) : NULL;
-    case FLAG:
-        return su_node_setting(&flag, &(su_setting){.type = SU_SETTING_FLAG}, node, error)
-                   ? json_boolean(flag)
-                   : NULL;
-    case CHOICE:
-        return su_node_setting(&choice,
-                               &(su_setting){.type = SU_SETTING_CHOICE, .choices = f->choices},
-                               node, error)
-                   ? made(json_string(f->choices[choice]), error)
-                   : NULL;
-    default:
-        return check_text(node, f->type, study, error) ? made(json_string(node->text), error)
-                                                       : NULL;
-    }
-}
-
-static json_t *read_list(const su_node *node, const field *f, const su_study *study,
-                         su_error *error) {
-    const su_node *items = node->kind == SU_NODE_LIST ? node->items : node;
-    const size_t count = node->kind == SU_NODE_LIST ? node->count : 1;
-    if (count > f->most) {
-        su_node_fail(error, node, "expected at most %zu items, got %zu", f->most, count);
-        return NULL;
-    }
-    json_t *list = made(json_array(), error);
-    for (size_t i = 0; list && i < count; i++) {
-        json_t *item = read_value(&items[i], f, study, error);
-        if (!item || (json_array_append_new(list, item) != 0 && !su_fail_memory(error))) {
-            json_decref(list);
-            return NULL;
-        }
-    }
-    return list;
-}
-
-static bool read_field(json_t *object, const su_node *map, const field *f, const su_study *study,
-                       su_error *error) {
-    const su_node *node =
-        f->required ? su_node_require(map, f->key, error) : su_node_get(map, f->key);
+    *s = (su_report_settings){0};
     if (!node)
-        return !f->required;
-    json_t *value = (f->most ? read_list : read_value)(node, f, study, error);
-    return value && (json_object_set_new(object, f->key, value) == 0 || su_fail_memory(error));
+        return true;
+    reader *r = &(reader){.arena = arena, .error = error};
+    KNOWN_KEYS(r, node, "notes", "baseline", "showcase", "log_axis", "milestones", "targets",
+               "claims", "published");
+    LIST(s->notes, s->note_count, r, value(r, node, "notes", OPTIONAL), read_text);
+    s->baseline = text(r, value(r, node, "baseline", OPTIONAL));
+    s->showcase = text(r, value(r, node, "showcase", OPTIONAL));
+    s->axis = axis(r, value(r, node, "log_axis", OPTIONAL));
+    s->milestones = list(&s->milestone_count, r, value(r, node, "milestones", OPTIONAL),
+                         SU_MAX_MILESTONES, sizeof *s->milestones, read_number);
+    read_targets(s, r, value(r, node, "targets", OPTIONAL));
+    LIST(s->claims, s->claim_count, r, value(r, node, "claims", OPTIONAL), read_claim);
+    LIST(s->published, s->publication_count, r, value(r, node, "published", OPTIONAL),
+         read_publication);
+    return !r->failed;
 }
 
-static json_t *read_map(const su_node *node, const schema *map, const su_study *study,
-                        su_error *error) {
-    const char *keys[MAX_KEYS] = {0};
-    for (size_t i = 0; map->fields[i].key; i++)
-        keys[i] = map->fields[i].key;
-    if (!su_node_check_keys(node, keys, error))
-        return NULL;
-    json_t *object = made(json_object(), error);
-    bool read = object;
-    for (const field *f = map->fields; read && f->key; f++)
-        read = read_field(object, node, f, study, error);
-    if (read && (!map->check || map->check(object, node, study, error)))
-        return object;
-    json_decref(object);
-    return NULL;
-}
-
-json_t *su_report_settings_read(const su_node *section, const su_study *study, su_error *error) {
-    return read_map(section, &(schema){section_fields, NULL}, study, error);
+bool su_report_settings_load(su_report_settings *settings, su_arena *arena, const json_t *section,
+                             su_error *error) {
+    const su_node *node = section ? su_node_from_json(arena, section, "report", error) : NULL;
+    return (node || !section) && su_report_settings_read(settings, arena, node, error);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <jansson.h>
+#include <string.h>
 
 #include "core/settings.h"
 
@@ -33,6 +34,11 @@ const su_node *su_yaml_parse_value(su_arena *arena, const char *text, const char
 // Appends a JSON tree as YAML that means the same to this reader and to YAML 1.1's.
 void su_yaml_write(su_text *yaml, const json_t *tree);
 
+// The node as JSON, which su_node_from_json turns into the same node. NULL if memory runs out.
+json_t *su_node_json(const su_node *node);
+const su_node *su_node_from_json(su_arena *arena, const json_t *tree, const char *origin,
+                                 su_error *error);
+
 // NULL if the key is absent, or `map` is NULL or no map.
 const su_node *su_node_get(const su_node *map, const char *key);
 
@@ -59,3 +65,11 @@ bool su_node_real(double *value, const su_node *node, su_error *error);
 
 // Reads the node into the field of `values` that `setting` describes.
 bool su_node_setting(void *values, const su_setting *setting, const su_node *node, su_error *error);
+
+// Reads a map whose keys are all settings of the table. It may be NULL.
+bool su_node_settings(void *values, const su_setting *table, const su_node *map, su_error *error);
+
+// What follows `prefix` in `text`, or NULL if it begins otherwise.
+static inline const char *su_after_prefix(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}

@@ -104,3 +104,40 @@ void su_yaml_write(su_text *yaml, const json_t *tree) {
     yaml->failed |= !emitted;
     yaml_emitter_delete(&emitter);
 }
+
+// Text becomes a number or a truth value only where that is written as the same text.
+static json_t *scalar_json(const char *text) {
+    double number;
+    if (su_parse_real(&number, text) && strcmp(su_real_text(number).text, text) == 0)
+        return strpbrk(text, ".e") || strcmp(text, "-0") == 0 ? json_real(number)
+                                                              : json_integer((json_int_t)number);
+    const bool is_true = strcmp(text, "true") == 0;
+    return is_true || strcmp(text, "false") == 0 ? json_boolean(is_true) : json_string(text);
+}
+
+json_t *su_node_json(const su_node *node) {
+    if (node->kind == SU_NODE_EMPTY || node->kind == SU_NODE_SCALAR)
+        return node->kind == SU_NODE_EMPTY ? json_null() : scalar_json(node->text);
+    json_t *tree = node->kind == SU_NODE_LIST ? json_array() : json_object();
+    for (size_t i = 0; tree && i < node->count; i++) {
+        json_t *item = su_node_json(&node->items[i]);
+        if (json_is_array(tree) ? json_array_append_new(tree, item)
+                                : json_object_set_new(tree, node->items[i].key, item)) {
+            json_decref(tree);
+            return NULL;
+        }
+    }
+    return tree;
+}
+
+const su_node *su_node_from_json(su_arena *arena, const json_t *tree, const char *origin,
+                                 su_error *error) {
+    su_text yaml = {0};
+    su_yaml_write(&yaml, tree);
+    if (yaml.failed)
+        su_fail_memory(error);
+    const su_node *node =
+        yaml.failed ? NULL : su_yaml_parse_value(arena, yaml.bytes, origin, error);
+    su_text_free(&yaml);
+    return node;
+}
