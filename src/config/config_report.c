@@ -74,6 +74,25 @@ static bool check_claims(const su_study *study, const su_claim *claims, size_t c
     return true;
 }
 
+static bool is_method(const su_study *study, const char *name) {
+    for (size_t i = 0; i < study->experiment_count; i++)
+        if (strcmp(study->experiments[i].method, name) == 0)
+            return true;
+    return false;
+}
+
+static bool check_contest(const su_study *study, const su_contest *contest, su_error *error) {
+    const su_node *between = su_node_get(contest->node, "between");
+    for (size_t i = 0; i < contest->count; i++) {
+        const su_node *name = between->kind == SU_NODE_LIST ? &between->items[i] : between;
+        if (!is_method(study, name->text) && !check_name(study, name, true, error))
+            return false;
+    }
+    return contest->count > 1 ||
+           (contest->count == 1 && count_cells(study, *contest->between) > 1) ||
+           su_node_fail(error, between, "a contest needs at least two experiments");
+}
+
 static bool check_publication(const su_study *study, const su_publication *p, su_error *error) {
     for (size_t i = 0; i < p->figure_count; i++)
         if (!check_name(study, su_node_get(p->figures[i].node, "experiment"), false, error))
@@ -96,6 +115,9 @@ bool su_config_read_report(su_study *study, su_arena *scratch, const su_node *se
     for (size_t i = 0; i < s.target_count; i++)
         if (!check_task(study, s.targets[i].name, &su_node_get(section, "targets")->items[i],
                         error))
+            return false;
+    for (size_t i = 0; i < s.contest_count; i++)
+        if (!check_contest(study, &s.contests[i], error))
             return false;
     for (size_t i = 0; i < s.publication_count; i++)
         if (!check_publication(study, &s.published[i], error))

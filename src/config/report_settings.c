@@ -173,6 +173,14 @@ static void read_publication(void *item, reader *r, const su_node *node) {
          read_leaderboard);
 }
 
+static void read_contest(void *item, reader *r, const su_node *node) {
+    su_contest *contest = item;
+    KNOWN_KEYS(r, node, "name", "between");
+    contest->node = node;
+    contest->name = text(r, value(r, node, "name", REQUIRED));
+    LIST(contest->between, contest->count, r, value(r, node, "between", REQUIRED), read_text);
+}
+
 static void read_target(void *item, reader *r, const su_node *node) {
     *(su_measure *)item = (su_measure){node->key, number(r, node)};
 }
@@ -200,7 +208,7 @@ bool su_report_settings_read(su_report_settings *s, su_arena *arena, const su_no
         return true;
     reader *r = &(reader){.arena = arena, .error = error};
     KNOWN_KEYS(r, node, "notes", "baseline", "showcase", "log_axis", "milestones", "targets",
-               "claims", "published");
+               "contests", "claims", "published");
     LIST(s->notes, s->note_count, r, value(r, node, "notes", OPTIONAL), read_text);
     s->baseline = text(r, value(r, node, "baseline", OPTIONAL));
     s->showcase = text(r, value(r, node, "showcase", OPTIONAL));
@@ -208,6 +216,7 @@ bool su_report_settings_read(su_report_settings *s, su_arena *arena, const su_no
     s->milestones = list(&s->milestone_count, r, value(r, node, "milestones", OPTIONAL),
                          SU_MAX_MILESTONES, sizeof *s->milestones, read_number);
     read_targets(s, r, value(r, node, "targets", OPTIONAL));
+    LIST(s->contests, s->contest_count, r, value(r, node, "contests", OPTIONAL), read_contest);
     LIST(s->claims, s->claim_count, r, value(r, node, "claims", OPTIONAL), read_claim);
     LIST(s->published, s->publication_count, r, value(r, node, "published", OPTIONAL),
          read_publication);

@@ -47,6 +47,14 @@ typedef struct {
     size_t note_count, figure_count, claim_count, leaderboard_count;
 } su_publication;
 
+// Experiments, sweeps or methods that get a verdict among themselves, such as at equal steps.
+typedef struct {
+    const char *name;
+    const char **between;
+    size_t count;
+    const su_node *node;
+} su_contest;
+
 typedef enum { SU_AXIS_AUTO, SU_AXIS_LINEAR, SU_AXIS_LOG } su_axis_choice;
 
 typedef struct {
@@ -55,9 +63,10 @@ typedef struct {
     su_axis_choice axis;
     double *milestones;
     su_measure *targets; // a validation score for each task, whose name su_same_name matches
+    su_contest *contests;
     su_claim *claims;
     su_publication *published;
-    size_t note_count, milestone_count, target_count, claim_count, publication_count;
+    size_t note_count, milestone_count, target_count, contest_count, claim_count, publication_count;
 } su_report_settings;
 
 // The result points into the tree and the arena. A NULL section is an empty one.

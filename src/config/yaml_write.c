@@ -109,8 +109,7 @@ void su_yaml_write(su_text *yaml, const json_t *tree) {
 static json_t *scalar_json(const char *text) {
     double number;
     if (su_parse_real(&number, text) && strcmp(su_real_text(number).text, text) == 0)
-        return strpbrk(text, ".e") || strcmp(text, "-0") == 0 ? json_real(number)
-                                                              : json_integer((json_int_t)number);
+        return json_real(number);
     const bool is_true = strcmp(text, "true") == 0;
     return is_true || strcmp(text, "false") == 0 ? json_boolean(is_true) : json_string(text);
 }
