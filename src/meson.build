@@ -67,6 +67,7 @@ public_library = shared_library(
   dependencies: dependencies,
   link_args: '-Wl,--gc-sections',
   version: meson.project_version(),
+  soversion: '0.2', # public structs may grow in each release before 1.0
   install: true,
 )
 swingup_dep = declare_dependency(

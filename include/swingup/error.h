@@ -15,8 +15,8 @@ typedef enum {
 // A function that takes one of these returns false or NULL on failure, and only then fills it.
 typedef struct {
     su_status status;
-    char message[1024];
-    char setting[64]; // the one at fault, or empty
+    char message[4096]; // with room for a traceback
+    char setting[64];   // the one at fault, or empty
 } su_error;
 
 #endif
