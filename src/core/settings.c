@@ -18,6 +18,10 @@ bool su_parse_count(int64_t *count, const char *text, double min, double max, su
     double value;
     if (!su_parse_real(&value, text) || value != floor(value))
         return su_fail(error, SU_INVALID, "expected a whole number, got '%.64s'", text);
+    const char *point = strchr(text, '.');
+    if (point && value != 0 && fabs(value) < 1000 && strcmp(point, ".000") == 0)
+        return su_fail(error, SU_INVALID, "'%s' may mean %g or %g000; write one of those", text,
+                       value, value);
     if (!check_range(value, text, min, max, error))
         return false;
     *count = (int64_t)value;

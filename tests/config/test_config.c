@@ -46,9 +46,9 @@ static void counts_may_be_spelt_in_many_ways(void **state) {
 
 static void wrong_counts_are_refused_wherever_they_stand(void **state) {
     (void)state;
-    static const char *const values[] = {"1.5",  "10k",  "-1",    "1e30",  ".nan",
-                                         ".inf", "",     "~",     "''",    "yes",
-                                         "010",  "0x10", "1,000", "1 000", "{a: 1}"};
+    static const char *const values[] = {
+        "1.5", "10k", "-1",   "1e30",  ".nan",  ".inf",   "",        "~",     "''",
+        "yes", "010", "0x10", "1,000", "1 000", "{a: 1}", "100.000", "1.000", "1.000.000"};
     static const char *const places[][2] = {
         {"seed: %s\n" ES, "config:1: seed: "},
         {"runs: %s\n" ES, "config:1: runs: "},
