@@ -74,10 +74,15 @@ static void exp_each(float *values, int count) {
         store(values + i, lanes_exp(load(values + i)));
 }
 
+static void log_each(float *values, int count) {
+    for (int i = 0; i < count; i += WIDTH)
+        store(values + i, lanes_log(load(values + i)));
+}
+
 static void adam_step(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace) {
     adam_range(adam, parameters, 0, adam->size, gradient, pace);
 }
 
 const struct su_batch_kernels SU_VARIANT(su_batch_kernels) = {
-    activate, apply_slope, add_row_sums, softmax, exp_each, adam_step,
+    activate, apply_slope, add_row_sums, softmax, exp_each, log_each, adam_step,
 };

@@ -33,6 +33,7 @@ struct su_batch_kernels {
     void (*softmax)(float *probability, float *log_probability, const float *logits, int rows,
                     int stride, int count);
     void (*exp_each)(float *values, int count);
+    void (*log_each)(float *values, int count);
     void (*adam)(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace);
 };
 

@@ -48,6 +48,16 @@ const float *su_forward(su_batch *batch, const float *parameters, int count) {
     return batch->activation[shape->depth];
 }
 
+// From the delta after layer `index` to the one before it.
+static void propagate(su_batch *batch, const float *parameters, int index, int count) {
+    const su_layer layer = su_shape_layer(&batch->shape, index);
+    dense_of(batch)->propagate(batch, batch->delta[index], batch->delta[index + 1], parameters,
+                               layer, count);
+    if (index > 0)
+        batch->kernels->apply_slope(batch->delta[index], batch->activation[index],
+                                    batch->shape.activation, layer.inputs, batch->stride, count);
+}
+
 void su_backward(su_batch *batch, float *gradient, const float *parameters, int count) {
     const su_shape *shape = &batch->shape;
     const su_dense *dense = dense_of(batch);
@@ -57,12 +67,15 @@ void su_backward(su_batch *batch, float *gradient, const float *parameters, int 
         batch->kernels->add_row_sums(gradient + layer.biases, delta, layer.outputs, batch->stride,
                                      count);
         dense->accumulate(batch, gradient, delta, in, layer, count);
-        if (i == 0)
-            break;
-        dense->propagate(batch, batch->delta[i], delta, parameters, layer, count);
-        batch->kernels->apply_slope(batch->delta[i], in, shape->activation, layer.inputs,
-                                    batch->stride, count);
+        if (i > 0)
+            propagate(batch, parameters, i, count);
     }
+}
+
+const float *su_backward_to_inputs(su_batch *batch, const float *parameters, int count) {
+    for (int i = batch->shape.depth - 1; i >= 0; i--)
+        propagate(batch, parameters, i, count);
+    return batch->delta[0];
 }
 
 void su_softmax(float *probability, float *log_probability, const float *logits, int rows,
@@ -73,4 +86,13 @@ void su_softmax(float *probability, float *log_probability, const float *logits,
 
 void su_exp_each(float *values, int count) {
     SU_PICK(su_batch_kernels, f32)->exp_each(values, count);
+}
+
+void su_log_each(float *values, int count) {
+    SU_PICK(su_batch_kernels, f32)->log_each(values, count);
+}
+
+void su_tanh_each(float *values, int count) {
+    const int padded = SU_ROUND_UP(count, SU_WIDEST_VECTOR);
+    SU_PICK(su_batch_kernels, f32)->activate(values, SU_TANH, 1, padded, padded);
 }

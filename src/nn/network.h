@@ -56,12 +56,17 @@ enum { SU_GRADIENT_GAP = SU_WIDEST_VECTOR };
 // Adds the gradient, summed over the samples of the last forward pass, to `gradient`.
 void su_backward(su_batch *batch, float *gradient, const float *parameters, int count);
 
+// The same pass for the loss's gradient by each sample's inputs alone. Returns it, [inputs].
+const float *su_backward_to_inputs(su_batch *batch, const float *parameters, int count);
+
 // Of each column of `logits`, [rows]. `stride` is a multiple of SU_WIDEST_VECTOR.
 void su_softmax(float *probability, float *log_probability, const float *logits, int rows,
                 int stride, int count);
 
 // In place. `values` has room for `count` rounded up to SU_WIDEST_VECTOR.
 void su_exp_each(float *values, int count);
+void su_log_each(float *values, int count); // of positive, normal values
+void su_tanh_each(float *values, int count);
 
 // Weights from N(0, deviation²), and every bias the same.
 void su_init_normal(float *parameters, const su_shape *shape, su_random *random, double deviation,
