@@ -1,44 +1,52 @@
-// A running mean and variance, for scaling observations and rewards.
+// What makes training blind to a task's units: running statistics of its observations, which become
+// the policy's input scaling, and of its discounted returns, which scale the rewards.
 #pragma once
 
-#include <math.h>
+#include "env/envs.h"
+#include "policy/policy.h"
 
-// Sums are of distances from `origin`, a first guess at the mean, so that they do not cancel.
+// Of one quantity. Sums are of distances from `origin`, so that they do not cancel.
 typedef struct {
-    double origin, count, sum, squares;
+    double origin; // the first value, or a guess at the mean; NaN until there is one
+    double count, sum, squares;
+    float low, high;
+    bool guessed; // a guess stands among the values
+    bool settled; // an input's scaling came with the policy, and stays
 } su_moments;
 
-// As if `weight` values with this mean and deviation had been seen.
-static inline su_moments su_moments_guess(double mean, double deviation, double weight) {
-    return (su_moments){mean, weight, 0, weight * deviation * deviation};
-}
+typedef struct {
+    int inputs;
+    su_moments *moments; // [inputs], then the discounted return's
+    float *returns;      // [SU_LANES]: each lane's, over its episode so far
+} su_scaling;
 
-static inline void su_moments_add(su_moments *moments, const float *values, int count) {
-    double sum = 0, squares = 0;
-    for (int i = 0; i < count; i++) {
-        const double distance = values[i] - moments->origin;
-        sum += distance;
-        squares += distance * distance;
-    }
-    moments->count += count;
-    moments->sum += sum;
-    moments->squares += squares;
-}
+// Its statistics are part of the arena's state. NULL if the arena fails.
+su_scaling *su_scaling_create(su_arena *arena, int inputs);
 
-// Moves what `part` has seen into `whole`. They have the same origin.
-static inline void su_moments_absorb(su_moments *whole, su_moments *part) {
-    whole->count += part->count;
-    whole->sum += part->sum;
-    whole->squares += part->squares;
-    *part = (su_moments){.origin = whole->origin};
-}
+// Only the built-in tasks' ranges are known to fit what they observe, and their rewards to be
+// near 1.
+bool su_units_are_known(const su_task *task);
 
-static inline double su_moments_mean(const su_moments *moments) {
-    return moments->origin + moments->sum / moments->count;
-}
+// On such a task, begins as if `weight` observations had filled its ranges. On any other it does
+// nothing, and returns false.
+bool su_scaling_guess(su_scaling *scaling, const su_task *task, double weight);
 
-// What gives the values a deviation of 1. Finite even if they are all the same.
-static inline double su_moments_scale(const su_moments *moments) {
-    const double offset = moments->sum / moments->count;
-    return 1 / sqrt(fmax(moments->squares / moments->count - offset * offset, 0) + 1e-8);
-}
+// Copies the saved policy's weights and scaling, which no later measurement changes. An input that
+// it was blind to is measured anew, and its weights start at 0. See su_check_start.
+void su_take_over(su_policy *policy, su_scaling *scaling, const su_policy *saved);
+
+// Counts the observation in each active lane, in either precision.
+void su_scaling_observe(su_scaling *scaling, const su_envs *envs);
+
+// Counts each active lane's discounted return. Call it after a step in float32, before any reset.
+void su_scaling_reward(su_scaling *scaling, const su_envs *envs, double gamma);
+
+// Moves what `part`, such as one thread's block, has seen into `whole`.
+void su_scaling_absorb(su_scaling *whole, su_scaling *part);
+
+// Gives the policy's inputs a mean of 0 and a deviation of 1, or less where a value that has been
+// seen would lie beyond ±10. An input that has never varied gets a scale of 0.
+void su_scaling_apply(const su_scaling *scaling, su_policy *policy);
+
+// What does the same for the deviation of the discounted returns.
+double su_scaling_reward_factor(const su_scaling *scaling);

@@ -58,6 +58,30 @@ su_policy *su_discrete_policy(su_arena *arena, const su_task *task,
     return policy;
 }
 
+static bool is_continuous(su_head head) {
+    return head == SU_HEAD_TANH || head == SU_HEAD_CLIP;
+}
+
+static const char *what_it_does(su_head head) {
+    return is_continuous(head) ? "gives continuous controls" : "chooses among actions";
+}
+
+bool su_check_start(const su_plan *plan, su_head head, int control_levels, su_error *error) {
+    const su_policy *saved = plan->start_from;
+    if (!saved)
+        return true;
+    if (is_continuous(saved->head) != is_continuous(head))
+        return su_fail_setting(error, "start_from",
+                               "the policy %s, but these settings train one that %s",
+                               what_it_does(saved->head), what_it_does(head));
+    const int outputs = su_shape_outputs(&saved->shape);
+    const double actions = count_actions(plan->task, control_levels);
+    return is_continuous(head) || outputs == actions ||
+           su_fail_setting(error, "start_from",
+                           "the policy has %d outputs, but %d control levels need %.6g", outputs,
+                           levels_on(plan->task, control_levels), actions);
+}
+
 void su_scale_inputs(su_policy *policy, const su_task *task, double gain) {
     const su_task_type *type = task->type;
     for (int i = 0; i < type->observation_size; i++) {

@@ -22,5 +22,9 @@ su_policy *su_discrete_policy(su_arena *arena, const su_task *task,
 bool su_check_discrete_policy(const su_task *task, const su_network_settings *network,
                               int control_levels, su_error *error);
 
+// Whether the plan's `start_from`, if it has one, has the outputs of `head`. Heads with one output
+// a control stand in for each other, and ignore `control_levels`.
+bool su_check_start(const su_plan *plan, su_head head, int control_levels, su_error *error);
+
 // Gives the policy the task's own input scaling, times `gain`.
 void su_scale_inputs(su_policy *policy, const su_task *task, double gain);

@@ -32,6 +32,7 @@ enum { UPDATES_PER_ADVANCE = 1 << 23, SOFTMAX_STRIDE = SU_WIDEST_VECTOR };
 
 typedef struct {
     const actor_critic_settings *settings;
+    su_training training;
     su_progress *progress;
     su_random *random;
     su_envs *env;
@@ -40,16 +41,17 @@ typedef struct {
     float *logits, *probability, *log_probability; // [actions][SOFTMAX_STRIDE]
 } actor_critic;
 
-static bool check(const void *values, const su_task *task, size_t genes, su_error *error) {
-    (void)genes;
-    const actor_critic_settings *settings = values;
+static bool accepts(const su_plan *plan, su_error *error) {
+    const actor_critic_settings *settings = plan->settings;
+    const su_task *task = plan->task;
     return su_check_discrete_policy(task, &settings->network, settings->control_levels, error);
 }
 
 static void *create(const su_training *training) {
     const actor_critic_settings *settings = training->settings;
     su_arena *arena = training->arena;
-    actor_critic self = {.settings = settings, .progress = training->progress};
+    actor_critic self = {
+        .settings = settings, .training = *training, .progress = training->progress};
     self.policy =
         su_discrete_policy(arena, training->task, &settings->network, settings->control_levels);
     if (!self.policy)
@@ -113,12 +115,14 @@ static void step(actor_critic *self) {
     su_envs *env = self->env;
     const int action = choose_action(self);
     su_take_action(env, 0, self->policy, action);
-    su_envs_step(env);
+    su_progress_diverge(self->progress, su_step_checked(env));
     self->progress->steps++;
 
     const float delta = td_error(self);
-    self->progress->diverged = !isfinite(delta * delta * self->probability[0]);
+    if (!isfinite(delta * delta * self->probability[0]))
+        su_progress_diverge(self->progress, SU_NETWORK_DIVERGED);
     learn(self, action, delta);
+    self->progress->updates++;
     if (env->terminated | env->truncated) {
         su_progress_record(self->progress, su_envs_score(env, 0), 1);
         su_envs_reset(env, 1);
@@ -131,6 +135,7 @@ static bool advance(void *learner) {
     for (size_t i = 0; i < steps; i++) {
         if (su_progress_left(self->progress) <= 0 || self->progress->diverged)
             return false;
+        su_before_steps(&self->training, 1);
         step(self);
     }
     return true;
@@ -146,6 +151,6 @@ const su_algorithm su_actor_critic = {
     .settings = settings_table,
     .settings_size = sizeof(actor_critic_settings),
     .budget = {SU_EPISODES, 1000},
-    .check = check,
+    .accepts = accepts,
     .learner = &(const su_learner){create, advance, policy},
 };

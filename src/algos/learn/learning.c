@@ -21,6 +21,27 @@ su_envs *su_training_envs(const su_training *training, int first, int count) {
     return envs;
 }
 
+static bool rows_are_finite(const float *rows, int count_of_rows, int lanes) {
+    int finite = 1;
+    for (int row = 0; row < count_of_rows; row++, rows += SU_LANES)
+        for (int lane = 0; lane < lanes; lane++)
+            finite &= fabsf(rows[lane]) < INFINITY;
+    return finite;
+}
+
+su_divergence su_step_checked(su_envs *envs) {
+    const su_task_type *type = envs->task->type;
+    const bool was_sound = rows_are_finite(envs->observation, type->observation_size, envs->count);
+    const bool is_driven = rows_are_finite(envs->control, type->control_size, envs->count);
+    su_envs_step(envs);
+    if (was_sound && !is_driven)
+        return SU_NETWORK_DIVERGED;
+    return was_sound && rows_are_finite(envs->reward, 1, envs->count) &&
+                   rows_are_finite(envs->observation, type->observation_size, envs->count)
+               ? SU_NOT_DIVERGED
+               : SU_TASK_DIVERGED;
+}
+
 void su_observe_into(su_batch *batch, const su_envs *envs, const su_policy *policy) {
     const float *observation = envs->observation;
     float *input = su_batch_input(batch);

@@ -18,6 +18,10 @@ double su_schedule_factor(su_schedule schedule, double fraction_spent);
 // The run's environments from number `first` on, in float32, each at its first start.
 su_envs *su_training_envs(const su_training *training, int first, int count);
 
+// Steps environments in float32, and says whose fault it is if a control, or else an observation or
+// a reward, is not finite.
+su_divergence su_step_checked(su_envs *envs);
+
 // Writes the observations, as the policy scales them, to the batch's input.
 void su_observe_into(su_batch *batch, const su_envs *envs, const su_policy *policy);
 

@@ -1,4 +1,5 @@
 sources += files(
+  '../scaling.c',
   'actor_critic.c',
   'dqn.c',
   'learning.c',
@@ -6,4 +7,5 @@ sources += files(
   'ppo.c',
   'replay.c',
   'rollout.c',
+  'tally.c',
 )

@@ -97,14 +97,18 @@ static bool is_categorical(const ppo_settings *settings, const su_task *task) {
                                        : settings->head == HEAD_CATEGORICAL;
 }
 
-static bool check(const void *values, const su_task *task, size_t genes, su_error *error) {
-    (void)genes;
-    const ppo_settings *settings = values;
+static bool accepts(const su_plan *plan, su_error *error) {
+    const ppo_settings *settings = plan->settings;
+    const su_task *task = plan->task;
     const double samples = (double)settings->experience.envs * settings->experience.rollout;
     if (settings->minibatches > samples)
         return su_fail_setting(error, "minibatches",
                                "%d is more than the %.0f samples of envs times rollout",
                                settings->minibatches, samples);
+    if (plan->budget.unit == SU_STEPS && plan->budget.amount < settings->experience.envs)
+        return su_fail_setting(error, "budget",
+                               "%d steps would train nothing, as each of the %d envs needs one",
+                               (int)plan->budget.amount, settings->experience.envs);
     const int sample_size = SU_ACTION + task->type->control_size + task->type->observation_size;
     return su_check_floats("envs", samples * sample_size, error) &&
            (!is_categorical(settings, task) ||
@@ -271,10 +275,13 @@ static void add_gradient(void *context, float *gradient, int term, int first, in
 static void normalize_advantages(const su_rollout *rollout, int samples) {
     float *first = rollout->samples + SU_ADVANTAGE,
           *end = first + (size_t)samples * (size_t)rollout->sample_size;
-    su_moments moments = {0};
-    for (const float *advantage = first; advantage < end; advantage += rollout->sample_size)
-        su_moments_add(&moments, advantage, 1);
-    const float mean = (float)su_moments_mean(&moments), scale = (float)su_moments_scale(&moments);
+    double sum = 0, squares = 0;
+    for (const float *advantage = first; advantage < end; advantage += rollout->sample_size) {
+        sum += *advantage;
+        squares += (double)*advantage * *advantage;
+    }
+    const double variance = fmax(squares / samples - (sum / samples) * (sum / samples), 0);
+    const float mean = (float)(sum / samples), scale = (float)(1 / sqrt(variance + 1e-8));
     for (float *advantage = first; advantage < end; advantage += rollout->sample_size)
         *advantage = (*advantage - mean) * scale;
 }
@@ -288,6 +295,7 @@ static bool collect(ppo *self) {
         steps = SU_MIN(steps, left / settings->experience.envs);
     if (steps <= 0)
         return false;
+    su_before_steps(&self->rollout->training, steps * settings->experience.envs);
     ppo_state *state = self->state;
     state->fraction_spent = su_progress_fraction(self->progress);
     state->samples = su_rollout_collect(self->rollout, (int)steps);
@@ -295,7 +303,7 @@ static bool collect(ppo *self) {
     state->updates_done = 0;
     if (settings->normalize_advantages && state->samples > 1)
         normalize_advantages(self->rollout, state->samples);
-    return true;
+    return !self->progress->diverged;
 }
 
 static void shuffle(int *order, int count, su_random *random) {
@@ -324,8 +332,10 @@ static bool update(ppo *self) {
     const su_loss loss = {add_gradient, self, TERMS, self->agent.actor_batch[0]->stride};
     const double rate =
         settings->lr * su_schedule_factor(settings->lr_schedule, state->fraction_spent);
-    self->progress->diverged = !su_minibatch_step(self->minibatcher, self->parameters, &loss, count,
-                                                  rate, settings->max_grad_norm);
+    if (!su_minibatch_step(self->minibatcher, self->parameters, &loss, count, rate,
+                           settings->max_grad_norm))
+        su_progress_diverge(self->progress, SU_NETWORK_DIVERGED);
+    self->progress->updates++;
     return !self->progress->diverged;
 }
 
@@ -343,9 +353,10 @@ static const su_policy *policy(void *learner) {
 const su_algorithm su_ppo = {
     .name = "ppo",
     .summary = "Proximal policy optimisation, with GAE over many environments",
+    .revision = 1,
     .settings = settings_table,
     .settings_size = sizeof(ppo_settings),
     .budget = {SU_STEPS, 1000000},
-    .check = check,
+    .accepts = accepts,
     .learner = &(const su_learner){create, advance, policy},
 };

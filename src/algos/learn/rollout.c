@@ -6,14 +6,8 @@
 #include "core/numeric.h"
 
 typedef struct {
-    su_random random;
-    float discounted_return[SU_LANES];
-    uint64_t partial; // lanes still in their first episode, if that was cut short
-} block_state;
-
-typedef struct {
-    double score; // NaN for a partial episode
-    int step;
+    double score;
+    int step, lane;
 } ended_episode;
 
 // One step of SU_LANES environments.
@@ -25,8 +19,9 @@ typedef struct {
 
 struct su_rollout_block {
     su_envs *envs;
-    block_state *state;
-    su_moments *moments;                  // like the rollout's, for what it has not absorbed yet
+    su_random *random;
+    su_divergence diverged;
+    su_scaling *scaling;                  // what the rollout's has not absorbed yet
     step_record *records;                 // [rollout + 1]
     float *probability, *log_probability; // [actions][stride]
     float *noise;                         // [rollout][draws]: what makes the actions random
@@ -45,12 +40,13 @@ static size_t draws_a_step(const su_rollout *self, int lanes) {
 
 // Environments that all began together would all be in the same phase of a fixed-length episode,
 // and each update would see that phase alone. So their first episodes end at different times.
-static void stagger(block *b, int first, int all_envs) {
+static void stagger(su_rollout *self, block *b, int first) {
     const int64_t max_steps = su_task_max_steps(b->envs->task);
     for (int lane = 0; lane < b->envs->count; lane++) {
-        const int64_t head_start = (first + lane) * max_steps / all_envs;
+        const int64_t head_start = (first + lane) * max_steps / self->settings->envs;
         su_envs_put(b->envs, b->envs->steps, 0, lane, (double)head_start);
-        b->state->partial |= (uint64_t)(head_start > 0) << lane;
+        if (head_start == 0)
+            su_tally_begin(self->tally, first + lane);
     }
 }
 
@@ -63,8 +59,8 @@ static void create_block(su_rollout *self, int index) {
         (size_t)su_shape_outputs(shape) * (size_t)self->agent->actor_batch[0]->stride;
     block *b = &self->blocks[index];
     b->envs = su_training_envs(&self->training, first, lanes);
-    b->state = SU_STATE(arena, block_state, 1);
-    b->moments = SU_SCRATCH(arena, su_moments, (size_t)shape->width[0] + 1);
+    b->random = SU_STATE(arena, su_random, 1);
+    b->scaling = su_scaling_create(arena, shape->width[0]);
     b->records = SU_SCRATCH(arena, step_record, steps + 1);
     b->probability = SU_SCRATCH(arena, float, outputs);
     b->log_probability = SU_SCRATCH(arena, float, outputs);
@@ -73,23 +69,9 @@ static void create_block(su_rollout *self, int index) {
     if (arena->failed)
         return;
     const su_random actions = su_random_split_by_name(&self->training.random, "actions");
-    b->state->random = su_random_split(&actions, (uint64_t)index);
-    for (int i = 0; i < shape->width[0]; i++)
-        b->moments[i].origin = self->moments[i].origin;
-    stagger(b, first, self->settings->envs);
-}
-
-// A policy file cannot clip its inputs, so the task's own ranges stand in as a first guess. They
-// keep a scale from exploding while an observation has hardly varied.
-static void guess_moments(su_rollout *self) {
-    su_policy *policy = self->agent->policy;
-    const int inputs = policy->shape.width[0];
-    const double weight = 0.1 * self->settings->envs * self->settings->rollout + 10;
-    if (self->settings->normalize_observations)
-        su_scale_inputs(policy, self->training.task, 2);
-    for (int i = 0; i < inputs; i++)
-        self->moments[i] = su_moments_guess(policy->obs_shift[i], 1 / policy->obs_scale[i], weight);
-    self->moments[inputs] = su_moments_guess(0, 1, 1);
+    *b->random = su_random_split(&actions, (uint64_t)index);
+    su_scaling_absorb(self->scaling, b->scaling);
+    stagger(self, b, first);
 }
 
 su_rollout *su_rollout_create(const su_training *training, const su_rollout_settings *settings,
@@ -101,12 +83,15 @@ su_rollout *su_rollout_create(const su_training *training, const su_rollout_sett
     self.sample_size = self.observation_at + inputs;
     const size_t floats = (size_t)su_rollout_samples(settings) * (size_t)self.sample_size;
     self.samples = SU_STATE(arena, float, floats);
-    self.moments = SU_STATE(arena, su_moments, (size_t)inputs + 1);
+    self.scaling = su_scaling_create(arena, inputs);
+    self.tally = su_tally_create(arena, settings->envs);
     self.block_count = SU_DIVIDE_UP(settings->envs, SU_LANES);
     self.blocks = SU_SCRATCH(arena, block, (size_t)self.block_count);
     if (arena->failed)
         return NULL;
-    guess_moments(&self);
+    su_scaling_guess(self.scaling, training->task, 0.1 * su_rollout_samples(settings) + 10);
+    if (settings->normalize_observations)
+        su_scaling_apply(self.scaling, agent->policy);
     for (int i = 0; i < self.block_count && !arena->failed; i++)
         create_block(&self, i);
     return arena->failed ? NULL : su_arena_copy(arena, &self, sizeof self);
@@ -157,9 +142,9 @@ static void act(const su_rollout *self, block *b, float *samples, const float *n
         const float *input = su_batch_input(batch) + i * batch->stride;
         for (int lane = 0; lane < lanes; lane++)
             samples[lane * self->sample_size + self->observation_at + i] = input[lane];
-        if (self->settings->normalize_observations)
-            su_moments_add(&b->moments[i], (float *)b->envs->observation + i * SU_LANES, lanes);
     }
+    if (self->settings->normalize_observations)
+        su_scaling_observe(b->scaling, b->envs);
     const float *outputs = su_forward(batch, self->agent->actor, lanes);
     (is_categorical(self->agent) ? draw_categorical : draw_gaussian)(self, b, samples, outputs,
                                                                      batch->stride, noise);
@@ -172,18 +157,6 @@ static void value_observations(float *values, const su_rollout *self, const bloc
            (size_t)b->envs->count * sizeof *values);
 }
 
-static void record_rewards(const su_rollout *self, block *b, step_record *record) {
-    const int lanes = b->envs->count;
-    const float gamma = (float)self->settings->gamma;
-    memcpy(record->reward, b->envs->reward, (size_t)lanes * sizeof(float));
-    if (!self->settings->normalize_rewards)
-        return;
-    float *returns = b->state->discounted_return;
-    for (int lane = 0; lane < lanes; lane++)
-        returns[lane] = gamma * returns[lane] + record->reward[lane];
-    su_moments_add(&b->moments[self->agent->policy->shape.width[0]], returns, lanes);
-}
-
 static void end_episodes(const su_rollout *self, block *b, int step, int thread) {
     su_envs *envs = b->envs;
     step_record *record = &b->records[step];
@@ -194,11 +167,8 @@ static void end_episodes(const su_rollout *self, block *b, int step, int thread)
         const int lane = su_pop_lane(&left);
         if (envs->terminated >> lane & 1)
             record->final_value[lane] = 0;
-        b->state->discounted_return[lane] = 0;
-        const double score = b->state->partial >> lane & 1 ? NAN : su_envs_score(envs, lane);
-        b->ended[b->ended_count++] = (ended_episode){score, step};
+        b->ended[b->ended_count++] = (ended_episode){su_envs_score(envs, lane), step, lane};
     }
-    b->state->partial &= ~record->ended;
     su_envs_reset(envs, record->ended);
 }
 
@@ -208,14 +178,16 @@ static void play_block(void *context, int index, int thread) {
     float *samples = block_samples(self, index);
     const size_t draws = draws_a_step(self, b->envs->count);
     if (is_categorical(self->agent))
-        su_random_fill_uniform(&b->state->random, b->noise, (size_t)self->steps * draws, 0, 1);
+        su_random_fill_uniform(b->random, b->noise, (size_t)self->steps * draws, 0, 1);
     else
-        su_random_fill_normal(&b->state->random, b->noise, (size_t)self->steps * draws);
+        su_random_fill_normal(b->random, b->noise, (size_t)self->steps * draws);
     b->ended_count = b->reported = 0;
     for (int step = 0; step < self->steps; step++, samples += b->envs->count * self->sample_size) {
         act(self, b, samples, b->noise + (size_t)step * draws, thread);
-        su_envs_step(b->envs);
-        record_rewards(self, b, &b->records[step]);
+        const su_divergence diverged = su_step_checked(b->envs);
+        b->diverged = b->diverged ? b->diverged : diverged;
+        memcpy(b->records[step].reward, b->envs->reward, (size_t)b->envs->count * sizeof(float));
+        su_scaling_reward(b->scaling, b->envs, self->settings->gamma);
         end_episodes(self, b, step, thread);
     }
     value_observations(b->records[self->steps].value, self, b, thread);
@@ -277,31 +249,26 @@ static void count_episodes(su_rollout *self) {
         progress->steps += self->settings->envs;
         for (block *b = self->blocks; b < self->blocks + self->block_count; b++)
             while (b->reported < b->ended_count && b->ended[b->reported].step == step) {
-                const double score = b->ended[b->reported++].score;
-                if (isnan(score))
-                    progress->episodes++;
-                else
-                    su_progress_record(progress, score, 1);
+                const ended_episode ended = b->ended[b->reported++];
+                su_tally_end(self->tally, progress, (int)(b - self->blocks) * SU_LANES + ended.lane,
+                             ended.score);
             }
     }
 }
 
 int su_rollout_collect(su_rollout *self, int steps) {
-    su_policy *policy = self->agent->policy;
-    const int inputs = policy->shape.width[0];
-    for (int i = 0; self->settings->normalize_observations && i < inputs; i++) {
-        policy->obs_shift[i] = (float)su_moments_mean(&self->moments[i]);
-        policy->obs_scale[i] = (float)su_moments_scale(&self->moments[i]);
-    }
+    if (self->settings->normalize_observations)
+        su_scaling_apply(self->scaling, self->agent->policy);
     self->steps = steps;
     su_parallel_for(self->training.worker, self->block_count, play_block, self);
 
     count_episodes(self);
-    for (block *b = self->blocks; b < self->blocks + self->block_count; b++)
-        for (int i = 0; i <= inputs; i++)
-            su_moments_absorb(&self->moments[i], &b->moments[i]);
+    for (block *b = self->blocks; b < self->blocks + self->block_count; b++) {
+        su_scaling_absorb(self->scaling, b->scaling);
+        su_progress_diverge(self->training.progress, b->diverged);
+    }
     const double normalizer =
-        self->settings->normalize_rewards ? su_moments_scale(&self->moments[inputs]) : 1;
+        self->settings->normalize_rewards ? su_scaling_reward_factor(self->scaling) : 1;
     self->reward_factor = (float)(self->settings->reward_scale * normalizer);
     su_parallel_for(self->training.worker, self->block_count, value_block, self);
     return steps * self->settings->envs;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "algos/learn/learning.h"
+#include "algos/learn/tally.h"
 #include "algos/scaling.h"
 
 typedef struct {
@@ -38,7 +39,8 @@ typedef struct {
 
     struct su_rollout_block *blocks;
     int block_count;
-    su_moments *moments; // [observation_size], then that of the discounted return
+    su_scaling *scaling;
+    su_tally *tally;
     float reward_factor;
 } su_rollout;
 
