@@ -10,6 +10,13 @@ enum { SU_LANES = 64 };
 
 typedef enum { SU_BASELINE, SU_AVX2, SU_AVX512 } su_isa;
 
+// The sets from this one on fuse a multiply and an add, and all give the same bits.
+#ifdef __x86_64__
+#define SU_FIRST_FUSED_ISA SU_AVX2
+#else
+#define SU_FIRST_FUSED_ISA SU_BASELINE
+#endif
+
 // The widest set that both the CPU and the limit allow.
 su_isa su_isa_current(void);
 const char *su_isa_name(su_isa isa);

@@ -114,7 +114,7 @@ static void check_repeats(const char *task, const variant *v) {
     su_task_destroy(experiment.task);
 
     const su_isa widest = su_isa_current();
-    for (su_isa isa = SU_BASELINE; isa < widest && !v->uses_blas; isa++) {
+    for (su_isa isa = SU_FIRST_FUSED_ISA; isa < widest && !v->uses_blas; isa++) {
         su_isa_limit(isa);
         experiment = experiment_of(task, v); // a task picks its physics once
         assert_same_run(train_alone(&experiment, 0), &alone);
