@@ -1,7 +1,10 @@
 sources += files(
+  'act.c',
   'c_header.c',
   'export.c',
+  'metadata.c',
   'onnx.c',
+  'origin.c',
   'policy.c',
   'policy_file.c',
   'population.c',

@@ -3,23 +3,30 @@
 #include <math.h>
 #include <string.h>
 
-#include "policy/population.h"
+const char *const su_head_names[] = {"argmax", "tanh", "clip", "choices", NULL};
 
-const char *const su_head_names[] = {"argmax", "tanh", "clip", NULL};
+size_t su_policy_table_size(const su_policy *policy) {
+    const size_t outputs = (size_t)su_shape_outputs(&policy->shape);
+    return policy->head == SU_HEAD_ARGMAX    ? outputs * (size_t)policy->control_size
+           : policy->head == SU_HEAD_CHOICES ? outputs
+                                             : 0;
+}
 
 su_policy *su_policy_create_in(su_arena *arena, const su_shape *shape, su_head head,
                                int control_size) {
     const size_t inputs = (size_t)shape->width[0], controls = (size_t)control_size;
-    su_policy policy = {.shape = *shape, .head = head, .control_size = control_size};
+    su_policy policy = {.shape = *shape, .head = head, .control_size = control_size, .history = 1};
     policy.parameters = SU_STATE(arena, float, su_shape_parameters(shape));
     policy.obs_shift = SU_STATE(arena, float, inputs);
     policy.obs_scale = SU_STATE(arena, float, inputs);
-    if (head == SU_HEAD_ARGMAX) {
-        policy.controls = SU_SCRATCH(arena, float, (size_t)su_shape_outputs(shape) * controls);
-    } else {
+    if (su_head_squashes(head)) {
         policy.control_low = SU_SCRATCH(arena, float, controls);
         policy.control_high = SU_SCRATCH(arena, float, controls);
+    } else {
+        policy.controls = SU_SCRATCH(arena, float, su_policy_table_size(&policy));
     }
+    if (head == SU_HEAD_CHOICES)
+        policy.choices = SU_SCRATCH(arena, int, controls);
     if (arena->failed)
         return NULL;
     for (size_t i = 0; i < inputs; i++)
@@ -45,29 +52,43 @@ static void copy_floats(float *to, const float *from, size_t count) {
         memcpy(to, from, count * sizeof *to);
 }
 
+void su_policy_assign(su_policy *to, const su_policy *from) {
+    const size_t inputs = (size_t)from->shape.width[0], controls = (size_t)from->control_size;
+    copy_floats(to->parameters, from->parameters, su_shape_parameters(&from->shape));
+    copy_floats(to->obs_shift, from->obs_shift, inputs);
+    copy_floats(to->obs_scale, from->obs_scale, inputs);
+    copy_floats(to->controls, from->controls, su_policy_table_size(from));
+    copy_floats(to->control_low, from->control_low, controls);
+    copy_floats(to->control_high, from->control_high, controls);
+    if (to->choices)
+        memcpy(to->choices, from->choices, controls * sizeof *to->choices);
+}
+
 su_policy *su_policy_copy(const su_policy *policy, su_error *error) {
-    const su_shape *shape = &policy->shape;
-    su_policy *copy = su_policy_create(shape, policy->head, policy->control_size, error);
+    su_policy *copy = su_policy_create(&policy->shape, policy->head, policy->control_size, error);
     if (!copy)
         return NULL;
-    const size_t inputs = (size_t)shape->width[0], controls = (size_t)policy->control_size;
-    copy_floats(copy->parameters, policy->parameters, su_shape_parameters(shape));
-    copy_floats(copy->obs_shift, policy->obs_shift, inputs);
-    copy_floats(copy->obs_scale, policy->obs_scale, inputs);
-    copy_floats(copy->controls, policy->controls, (size_t)su_shape_outputs(shape) * controls);
-    copy_floats(copy->control_low, policy->control_low, controls);
-    copy_floats(copy->control_high, policy->control_high, controls);
-    if (policy->task && !su_policy_set_task(copy, policy->task, policy->task_settings,
-                                            policy->task_setting_count, error)) {
-        su_policy_destroy(copy);
-        return NULL;
-    }
-    return copy;
+    su_policy_assign(copy, policy);
+    if (su_policy_label(copy, policy, error))
+        return copy;
+    su_policy_destroy(copy);
+    return NULL;
 }
 
 void su_policy_destroy(su_policy *policy) {
     if (policy)
         su_arena_free(&policy->arena);
+}
+
+static const char *copy_text(su_arena *arena, const char *text) {
+    return text ? su_arena_string(arena, text) : NULL;
+}
+
+static const char *const *copy_names(su_arena *arena, const char *const *names, int count) {
+    const char **copies = names ? SU_SCRATCH(arena, const char *, (size_t)count) : NULL;
+    for (int i = 0; copies && i < count; i++)
+        copies[i] = su_arena_string(arena, names[i]);
+    return copies;
 }
 
 bool su_policy_set_task(su_policy *policy, const char *task, const su_pair *settings, size_t count,
@@ -77,14 +98,49 @@ bool su_policy_set_task(su_policy *policy, const char *task, const su_pair *sett
         copies[i].key = su_arena_string(&policy->arena, settings[i].key);
         copies[i].value = su_arena_string(&policy->arena, settings[i].value);
     }
-    policy->task = su_arena_string(&policy->arena, task);
+    policy->task = copy_text(&policy->arena, task);
     policy->task_settings = copies;
     policy->task_setting_count = count;
     return !policy->arena.failed || su_fail_memory(error);
 }
 
-void su_policy_act(const su_policy *policy, double *control, const float *observation) {
-    SU_PICK(su_population_kernels, f64)->act_once(policy, control, observation);
+bool su_policy_label(su_policy *policy, const su_policy *from, su_error *error) {
+    su_arena *arena = &policy->arena;
+    const int controls = policy->control_size;
+    policy->history = from->history;
+    policy->source = copy_text(arena, from->source);
+    policy->build = copy_text(arena, from->build);
+    policy->spaces = copy_text(arena, from->spaces);
+    policy->observation_names =
+        copy_names(arena, from->observation_names, su_policy_reading_size(policy));
+    policy->control_names = copy_names(arena, from->control_names, controls);
+    policy->levels =
+        from->levels ? su_arena_copy(arena, from->levels, (size_t)controls * sizeof(int)) : NULL;
+    return su_policy_set_task(policy, from->task, from->task_settings, from->task_setting_count,
+                              error);
+}
+
+bool su_policy_needs_format_2(const su_policy *policy) {
+    return policy->history > 1 || policy->spaces ||
+           (policy->head == SU_HEAD_CHOICES && policy->control_size > 1);
+}
+
+bool su_policy_rounds(const su_policy *policy) {
+    return policy->levels && su_head_squashes(policy->head) && su_policy_needs_format_2(policy);
+}
+
+void su_policy_round(const su_policy *policy, double *control) {
+    for (int i = 0; i < policy->control_size; i++) {
+        const int last = policy->levels[i] - 1;
+        if (last < 1)
+            continue;
+        const double low = policy->control_low[i], high = policy->control_high[i];
+        const double spacing = (high - low) / last;
+        int level = 0;
+        while (level < last && control[i] > low + spacing * (level + 1) - spacing / 2)
+            level++;
+        control[i] = fmin(low + spacing * level, high);
+    }
 }
 
 bool su_all_finite(const float *values, size_t count) {

@@ -4,10 +4,15 @@
 #include "nn/shape.h"
 #include "swingup/policy.h"
 
-// argmax picks a row of `controls`. The others squash each output into [−1, 1], and stretch that
-// over [control_low, control_high].
-typedef enum { SU_HEAD_ARGMAX, SU_HEAD_TANH, SU_HEAD_CLIP } su_head;
+// argmax picks a row of `controls`. choices gives each control a stretch of the outputs, and picks
+// a value in each. The others squash each output into [−1, 1], and stretch that over
+// [control_low, control_high]. The first of equal outputs wins.
+typedef enum { SU_HEAD_ARGMAX, SU_HEAD_TANH, SU_HEAD_CLIP, SU_HEAD_CHOICES } su_head;
 extern const char *const su_head_names[];
+
+static inline bool su_head_squashes(su_head head) {
+    return head == SU_HEAD_TANH || head == SU_HEAD_CLIP;
+}
 
 struct su_policy {
     su_shape shape;
@@ -15,18 +20,26 @@ struct su_policy {
     int control_size;
     float *parameters;                 // in the shape's layout
     float *obs_shift, *obs_scale;      // [inputs]: the network sees (observation − shift)·scale
-    float *controls;                   // [outputs][control_size], for argmax
-    float *control_low, *control_high; // [control_size], for the other heads
+    float *controls;                   // [outputs][control_size] for argmax, [outputs] for choices
+    int *choices;                      // [control_size], for choices: they add up to the outputs
+    float *control_low, *control_high; // [control_size], for the heads that squash
 
-    // What trained it. A saved policy has both.
+    // What trained it, which policy/origin.h fills in. A saved policy has at least the task.
     const char *task;
     const su_pair *task_settings;
     size_t task_setting_count;
+    const char *source; // of a task that is not built in: "plugin", "gymnasium" or "envpool"
+    const char *build;  // a checksum of the task's code
+    const char *spaces; // of a Python environment, as its bridge describes them
+    const char *const *observation_names; // [su_policy_reading_size]
+    const char *const *control_names;     // [control_size]
+    const int *levels; // [control_size]: how many values the task allows a control; 0 for any
+    int history;       // the observations among the inputs, with the controls between them
 
     su_arena arena; // owns all of the above, where the policy stands alone
 };
 
-// Zeroed, with unit scales. Lives in the caller's arena.
+// Zeroed, with unit scales and a history of 1. Lives in the caller's arena.
 su_policy *su_policy_create_in(su_arena *arena, const su_shape *shape, su_head head,
                                int control_size);
 
@@ -34,8 +47,31 @@ su_policy *su_policy_create_in(su_arena *arena, const su_shape *shape, su_head h
 su_policy *su_policy_create(const su_shape *shape, su_head head, int control_size, su_error *error);
 su_policy *su_policy_copy(const su_policy *policy, su_error *error);
 
-// Copies the name and the settings into a policy that stands alone.
+// Copies the parameters, the scaling and the head's tables between policies of one shape and head.
+void su_policy_assign(su_policy *to, const su_policy *from);
+
+// Copies all that says what trained `from`, which may be a draft, into a policy that stands alone.
+bool su_policy_label(su_policy *policy, const su_policy *from, su_error *error);
+
+// The same for a task's name and settings alone.
 bool su_policy_set_task(su_policy *policy, const char *task, const su_pair *settings, size_t count,
                         su_error *error);
+
+// The size of one observation, without its history.
+static inline int su_policy_reading_size(const su_policy *policy) {
+    return (policy->shape.width[0] + policy->control_size) / policy->history - policy->control_size;
+}
+
+// How many floats `controls` has.
+size_t su_policy_table_size(const su_policy *policy);
+
+// Whether a reader of swingup-policy/1 would misread it.
+bool su_policy_needs_format_2(const su_policy *policy);
+
+// Whether it ends by taking the nearest of its `levels`. One of format 1 leaves that to the task.
+bool su_policy_rounds(const su_policy *policy);
+
+// Takes the nearest allowed value of each control that has levels. A tie takes the lower.
+void su_policy_round(const su_policy *policy, double *control);
 
 bool su_all_finite(const float *values, size_t count);

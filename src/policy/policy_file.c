@@ -1,26 +1,23 @@
 #include "policy/policy_file.h"
 
+#include <math.h>
 #include <stdio.h>
-#include <string.h>
 
 #include "core/file.h"
+#include "policy/metadata.h"
 #include "policy/safetensors.h"
-
-#define FORMAT_NAME "swingup-policy/"
-static const char FORMAT[] = FORMAT_NAME "1";
-
-// A task's setting that has one of the format's own keys for a name is stored behind this.
-static const char SETTING_PREFIX[] = "task.";
 
 // The largest network, as much again for its table of controls, and room for the rest.
 static const size_t MAX_FILE_SIZE = 2 * (SU_MAX_PARAMETERS * sizeof(float) + SU_MAX_TENSOR_HEADER);
 
 enum { MAX_TENSORS = 2 * SU_MAX_LAYERS + 4 };
 
-static bool is_own_key(const char *key) {
-    return strcmp(key, "format") == 0 || strcmp(key, "task") == 0 ||
-           strcmp(key, "activation") == 0 || strcmp(key, "head") == 0;
-}
+// Views of a policy's arrays, in the file's order.
+typedef struct {
+    su_tensor items[MAX_TENSORS];
+    size_t count;
+    float choices[SU_MAX_WIDTH]; // the file holds only floats
+} tensor_list;
 
 static su_tensor layer_tensor(int layer, const char *part, int rows, int columns, float *values) {
     su_tensor tensor = {"", (size_t)rows, (size_t)columns, values};
@@ -28,11 +25,10 @@ static su_tensor layer_tensor(int layer, const char *part, int rows, int columns
     return tensor;
 }
 
-// Views of the policy's arrays, in the file's order. Returns how many.
-static size_t list_tensors(su_tensor tensors[MAX_TENSORS], const su_policy *policy) {
+static void list_tensors(tensor_list *list, const su_policy *policy) {
     const su_shape *shape = &policy->shape;
     const size_t inputs = (size_t)shape->width[0], controls = (size_t)policy->control_size;
-    su_tensor *next = tensors;
+    su_tensor *next = list->items;
     *next++ = (su_tensor){"obs_shift", inputs, 0, policy->obs_shift};
     *next++ = (su_tensor){"obs_scale", inputs, 0, policy->obs_scale};
     for (int i = 0; i < shape->depth; i++) {
@@ -42,70 +38,27 @@ static size_t list_tensors(su_tensor tensors[MAX_TENSORS], const su_policy *poli
             layer_tensor(i, "weight", layer.outputs, layer.inputs, parameters + layer.weights);
         *next++ = layer_tensor(i, "bias", layer.outputs, 0, parameters + layer.biases);
     }
-    if (policy->head == SU_HEAD_ARGMAX) {
-        *next++ = (su_tensor){"controls", (size_t)su_shape_outputs(shape),
-                              controls > 1 ? controls : 0, policy->controls};
-    } else {
+    const size_t outputs = (size_t)su_shape_outputs(shape);
+    if (su_head_squashes(policy->head)) {
         *next++ = (su_tensor){"control_low", controls, 0, policy->control_low};
         *next++ = (su_tensor){"control_high", controls, 0, policy->control_high};
+    } else if (policy->head == SU_HEAD_ARGMAX || controls == 1) {
+        *next++ = (su_tensor){"controls", outputs, controls > 1 ? controls : 0, policy->controls};
+    } else {
+        for (size_t i = 0; i < controls; i++)
+            list->choices[i] = (float)policy->choices[i];
+        *next++ = (su_tensor){"controls", outputs, 0, policy->controls};
+        *next++ = (su_tensor){"choices", controls, 0, list->choices};
     }
-    return (size_t)(next - tensors);
-}
-
-// NULL if the policy has no task, or memory runs out.
-static json_t *describe(const su_policy *policy) {
-    json_t *metadata = json_pack("{s:s,s:s,s:s,s:s}", "format", FORMAT, "task", policy->task,
-                                 "activation", su_activation_names[policy->shape.activation],
-                                 "head", su_head_names[policy->head]);
-    for (size_t i = 0; metadata && i < policy->task_setting_count; i++) {
-        const char *key = policy->task_settings[i].key;
-        su_word prefixed;
-        if (is_own_key(key)) {
-            snprintf(prefixed.text, sizeof prefixed.text, "%s%s", SETTING_PREFIX, key);
-            key = prefixed.text;
-        }
-        if (json_object_set_new(metadata, key, json_string(policy->task_settings[i].value)) != 0) {
-            json_decref(metadata);
-            return NULL;
-        }
-    }
-    return metadata;
+    list->count = (size_t)(next - list->items);
 }
 
 void su_policy_encode(su_text *file, const su_policy *policy) {
-    su_tensor tensors[MAX_TENSORS];
-    json_t *metadata = describe(policy);
-    su_safetensors_write(file, metadata, tensors, list_tensors(tensors, policy));
+    tensor_list tensors;
+    list_tensors(&tensors, policy);
+    json_t *metadata = su_metadata_write(policy);
+    su_safetensors_write(file, metadata, tensors.items, tensors.count);
     json_decref(metadata);
-}
-
-static bool check_format(const json_t *metadata, su_error *error) {
-    const char *format = json_string_value(json_object_get(metadata, "format"));
-    if (!format || strncmp(format, FORMAT_NAME, strlen(FORMAT_NAME)) != 0)
-        return su_fail(
-            error, SU_FAILED,
-            "a safetensors file, but not a swingup policy: its format is '%.64s', not %s",
-            format ? format : "", FORMAT);
-    return strcmp(format, FORMAT) == 0 ||
-           su_fail(error, SU_FAILED,
-                   "the format %.64s needs a newer swingup; version " SU_VERSION " reads %s",
-                   format, FORMAT);
-}
-
-static const char *required_text(const json_t *metadata, const char *key, su_error *error) {
-    const char *text = json_string_value(json_object_get(metadata, key));
-    if (!text)
-        su_fail(error, SU_FAILED, "the metadata '%s' is missing", key);
-    return text;
-}
-
-static bool read_choice(int *choice, const json_t *metadata, const char *key,
-                        const char *const *names, su_error *error) {
-    const char *text = required_text(metadata, key, error);
-    for (*choice = 0; text && names[*choice]; ++*choice)
-        if (strcmp(text, names[*choice]) == 0)
-            return true;
-    return text && su_fail(error, SU_FAILED, "unknown %s '%.64s'", key, text);
 }
 
 // The widths that the observations and the weights' rows give.
@@ -124,69 +77,75 @@ static bool read_widths(su_shape *shape, const su_safetensors *file, su_error *e
     }
 }
 
+static bool count_controls(size_t *count, su_head head, const su_shape *shape,
+                           const su_safetensors *file, su_error *error) {
+    su_tensor table = {.name = "controls"}, choices = {.name = "choices"};
+    *count = (size_t)su_shape_outputs(shape);
+    if (su_head_squashes(head))
+        return true;
+    if (!su_safetensors_measure(head == SU_HEAD_ARGMAX ? &table : &choices, file, error))
+        return false;
+    *count = head == SU_HEAD_CHOICES ? choices.rows : table.columns ? table.columns : 1;
+    if (head == SU_HEAD_CHOICES && *count == 1)
+        return su_fail(error, SU_FAILED, "the head of one control's choices is called argmax");
+    return *count <= SU_MAX_WIDTH ||
+           su_fail(error, SU_FAILED, "a control has %zu dimensions; the limit is %d", *count,
+                   SU_MAX_WIDTH);
+}
+
 // A zeroed policy of the kind and size that the file describes.
 static su_policy *create_to_fit(const su_safetensors *file, su_error *error) {
-    int activation, head;
     su_shape shape = {0};
-    if (!check_format(file->metadata, error) ||
-        !read_choice(&activation, file->metadata, "activation", su_activation_names, error) ||
-        !read_choice(&head, file->metadata, "head", su_head_names, error) ||
-        !read_widths(&shape, file, error))
-        return NULL;
-    shape.activation = (su_activation)activation;
-    if (head != SU_HEAD_ARGMAX)
-        return su_policy_create(&shape, (su_head)head, su_shape_outputs(&shape), error);
-
-    su_tensor controls = {.name = "controls"};
-    if (!su_safetensors_measure(&controls, file, error))
-        return NULL;
-    if (controls.columns > SU_MAX_WIDTH) {
-        su_fail(error, SU_FAILED, "a control has %zu dimensions; the limit is %d", controls.columns,
-                SU_MAX_WIDTH);
-        return NULL;
-    }
-    return su_policy_create(&shape, SU_HEAD_ARGMAX, controls.columns ? (int)controls.columns : 1,
-                            error);
+    su_head head;
+    size_t controls;
+    return su_metadata_read_kind(&shape.activation, &head, file->metadata, error) &&
+                   read_widths(&shape, file, error) &&
+                   count_controls(&controls, head, &shape, file, error)
+               ? su_policy_create(&shape, head, (int)controls, error)
+               : NULL;
 }
 
 static bool check_values(const su_policy *policy, su_error *error) {
-    su_tensor tensors[MAX_TENSORS];
-    for (size_t i = 0, count = list_tensors(tensors, policy); i < count; i++)
-        if (!su_all_finite(tensors[i].values, su_tensor_size(&tensors[i])))
+    tensor_list tensors;
+    list_tensors(&tensors, policy);
+    for (const su_tensor *t = tensors.items; t < tensors.items + tensors.count; t++)
+        if (!su_all_finite(t->values, su_tensor_size(t)))
             return su_fail(error, SU_FAILED, "the tensor '%s' holds a value that is not finite",
-                           tensors[i].name);
-    for (int i = 0; policy->head != SU_HEAD_ARGMAX && i < policy->control_size; i++)
+                           t->name);
+    for (int i = 0; su_head_squashes(policy->head) && i < policy->control_size; i++)
         if (policy->control_low[i] > policy->control_high[i])
             return su_fail(error, SU_FAILED, "control_low is above control_high in dimension %d",
                            i);
     return true;
 }
 
-static bool read_task(su_policy *policy, json_t *metadata, su_error *error) {
-    const char *task = required_text(metadata, "task", error), *key;
-    if (!task)
-        return false;
-    su_pair *settings = SU_SCRATCH(&policy->arena, su_pair, json_object_size(metadata));
-    if (!settings)
-        return su_fail_memory(error);
-    const size_t prefix = strlen(SETTING_PREFIX);
-    size_t count = 0;
-    json_t *value;
-    json_object_foreach (metadata, key, value) {
-        const bool prefixed = strncmp(key, SETTING_PREFIX, prefix) == 0 && is_own_key(key + prefix);
-        if (!is_own_key(key))
-            settings[count++] = (su_pair){prefixed ? key + prefix : key, json_string_value(value)};
+static bool take_choices(su_policy *policy, const float *choices, su_error *error) {
+    const int outputs = su_shape_outputs(&policy->shape);
+    int total = 0;
+    bool whole = true;
+    for (int i = 0; whole && i < policy->control_size; i++) {
+        whole = choices[i] >= 1 && choices[i] <= (float)outputs && choices[i] == floorf(choices[i]);
+        policy->choices[i] = whole ? (int)choices[i] : 0;
+        total += policy->choices[i];
     }
-    return su_policy_set_task(policy, task, settings, count, error);
+    return (whole && total == outputs) ||
+           su_fail(error, SU_FAILED,
+                   "the tensor 'choices' must hold counts that add up to the %d outputs", outputs);
+}
+
+static bool fill(su_policy *policy, const su_safetensors *file, su_error *error) {
+    tensor_list tensors;
+    list_tensors(&tensors, policy);
+    return su_safetensors_read(tensors.items, tensors.count, file, error) &&
+           (!policy->choices || take_choices(policy, tensors.choices, error)) &&
+           check_values(policy, error) && su_metadata_read_origin(policy, file->metadata, error);
 }
 
 su_policy *su_policy_decode(const void *bytes, size_t size, su_error *error) {
     su_safetensors file;
-    su_tensor tensors[MAX_TENSORS];
     su_policy *policy =
         su_safetensors_open(&file, bytes, size, error) ? create_to_fit(&file, error) : NULL;
-    if (policy && !(su_safetensors_read(tensors, list_tensors(tensors, policy), &file, error) &&
-                    check_values(policy, error) && read_task(policy, file.metadata, error))) {
+    if (policy && !fill(policy, &file, error)) {
         su_policy_destroy(policy);
         policy = NULL;
     }

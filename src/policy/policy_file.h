@@ -1,4 +1,4 @@
-// A policy as one safetensors file, in the format swingup-policy/1. Saving and loading are in
+// A policy as one safetensors file, in the format swingup-policy/1 or /2. Saving and loading are in
 // swingup/policy.h.
 #pragma once
 

@@ -141,7 +141,7 @@ static void each_inconsistency_is_named(void **state) {
     static const struct {
         const char *old, *new, *cause;
     } cases[] = {
-        {"policy/1", "policy/2", "swingup-policy/2 needs a newer swingup"},
+        {"policy/1", "policy/3", "swingup-policy/3 needs a newer swingup"},
         {"swingup-policy/1", "pt", "its format is 'pt'"},
         {"'task':'T',", "", "the metadata 'task' is missing"},
         {"'T'", "7", "the metadata 'task' is not a string"},
