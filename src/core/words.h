@@ -1,4 +1,4 @@
-// Numbers and users' text, as a report shows them.
+// Numbers and lists, as people read them.
 #pragma once
 
 #include "core/arena.h"
@@ -9,16 +9,13 @@ SU_PRINTF(2) const char *su_format(su_arena *arena, const char *format, ...);
 // Moves the text into the arena.
 const char *su_keep_text(su_arena *arena, su_text *text);
 
-// Markdown that shows exactly this text, on one line, in a paragraph or a table's cell.
-const char *su_markdown_text(su_arena *arena, const char *text);
-// The same for a name, which is set as code where that is safe.
-const char *su_markdown_name(su_arena *arena, const char *name);
-
 // How many characters the UTF-8 text has.
 size_t su_text_width(const char *text);
 
 // Three or four significant digits: -82.4, 0.438. NaN is "n/a" here and below.
 su_word su_score_word(double score);
+// The same, with more digits where it takes them to show a difference of `gap`.
+su_word su_fine_word(double score, double gap);
 // A size, to three digits: 0.0123, 950, 12.3k, 1.5M.
 su_word su_amount_word(double amount);
 // A whole number, with commas: 5,000.
@@ -27,18 +24,7 @@ su_word su_grouped(double count);
 su_word su_episode_word(double episode);
 // "1 run", "5,000 runs".
 su_word su_counted(double count, const char *noun);
-su_word su_p_word(double p);
 su_word su_percent_word(double share);
 
 // What stands before an item of a list in a sentence: "", ", " or " and ".
 const char *su_list_joint(size_t index, size_t count);
-
-// Starts a table. Each of the titles, which '|' separates, is right-aligned if it begins with '>'.
-void su_table_head(su_text *page, const char *titles);
-
-// Longer tables are folded away.
-enum { SU_MAX_OPEN_ROWS = 24, SU_MAX_OPEN_TESTS = 6 };
-
-// Folds away what stands between them, if `folded`.
-void su_fold_begin(su_text *page, bool folded, const char *summary);
-void su_fold_end(su_text *page, bool folded);

@@ -68,6 +68,7 @@ su_scores su_pool_scores(su_arena *arena, const su_group *entries, su_metric met
     scores.count = scores.ranked_count - diverged;
     scores.real = scores.ranked + diverged;
     scores.about = su_describe(scores.real, scores.count);
+    scores.interval = su_iqm_interval(scores.real, scores.count);
     return scores;
 }
 
@@ -96,27 +97,6 @@ static const char *task_key(su_arena *arena, const su_entry *entry, const void *
     return entry->data->task;
 }
 
-static void find_intervals(su_report *report) {
-    su_bootstrap batch = {0};
-    for (size_t i = 0; i < report->all.count; i++) {
-        su_entry *entry = report->all.members[i];
-        const su_metric shown[] = {SU_TRAIN_SCORE, SU_TEST_SCORE, su_other_metric(entry)};
-        for (size_t j = 0; j < SU_COUNT_OF(shown); j++) {
-            su_scores *scores = &entry->scores[shown[j]];
-            if (scores->count < 2)
-                continue;
-            if (batch.count == SU_BOOTSTRAP_BATCH || batch.size != scores->count ||
-                batch.seed != entry->study->seed) {
-                report->arena.failed |= !su_bootstrap_iqms(&batch);
-                batch = (su_bootstrap){.size = scores->count, .seed = entry->study->seed};
-            }
-            batch.sorted[batch.count] = scores->real;
-            batch.interval[batch.count++] = &scores->interval;
-        }
-    }
-    report->arena.failed |= !su_bootstrap_iqms(&batch);
-}
-
 void su_gather_entries(su_report *report) {
     size_t count = 0;
     for (size_t i = 0; i < report->study_count; i++)
@@ -135,7 +115,6 @@ void su_gather_entries(su_report *report) {
             all->members[all->count++] = entry;
         }
     }
-    find_intervals(report);
     report->tasks = su_group_by(&report->arena, all, task_key, NULL);
     su_name_entries(report);
 }

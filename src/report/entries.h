@@ -1,7 +1,7 @@
 // A report in the making, and the experiments that it is about.
 #pragma once
 
-#include "core/words.h"
+#include "report/markdown.h"
 #include "stats/statistics.h"
 #include "store/results.h"
 

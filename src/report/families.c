@@ -109,7 +109,7 @@ void su_compare_entries(su_report *report) {
 
 su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs) {
     const double needed =
-        fmax(su_runs_needed(test->improvement, SU_SIGNIFICANCE / (double)tests), (double)runs + 1);
+        fmax(su_runs_needed(test, SU_SIGNIFICANCE / (double)tests), (double)runs + 1);
     if (needed > 1e4)
         return (su_word){"over 10,000 runs each"};
     // It is a rough estimate, so it gets two digits.

@@ -8,6 +8,7 @@ sources += files(
   'headline.c',
   'labels.c',
   'leaderboards.c',
+  'markdown.c',
   'milestones.c',
   'output.c',
   'published.c',

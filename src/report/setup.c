@@ -111,8 +111,7 @@ void su_write_methods(su_report *report) {
         "starts that depend only on the study's seed. Intervals and tests cover the luck of "
         "training, and not the choice of those 100 starts.\n"
         "- **Intervals.** The IQM drops the lowest and the highest quarter of the runs, rounded "
-        "down. Its interval is the 95%% percentile bootstrap from %s resamples, seeded by the "
-        "study's seed.\n"
+        "down. Under 10 runs its interval is the range of the runs.\n"
         "- **Tests.** Wilcoxon's rank-sum test, two-sided, with diverged runs ranked last. It is "
         "exact, ties included, while the product of the two numbers of runs is at most %s; past "
         "that it uses the normal approximation, corrected for ties and continuity. P(A beats B) "
@@ -124,5 +123,5 @@ void su_write_methods(su_report *report) {
         "tests in the family, if the probability of improvement seen is the true one. It is a "
         "rough guide. Confirm with a new seed, because adding runs until a test passes inflates "
         "its error rate.\n",
-        su_grouped(SU_RESAMPLES).text, su_grouped(SU_EXACT_RANK_SUM).text, SU_MAX_ALL_PAIRS);
+        su_grouped(SU_EXACT_RANK_SUM).text, SU_MAX_ALL_PAIRS);
 }

@@ -4,8 +4,8 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+#include "core/arena.h"
 #include "core/numeric.h"
-#include "stats/statistics.h"
 
 // Ranks are doubled throughout, so that the mean rank of a tie is a whole number.
 typedef struct {
@@ -87,34 +87,61 @@ static void mirror(ranking *r, size_t chosen) {
     r->sum = span * (int64_t)chosen - r->sum;
 }
 
-bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b, size_t b_count) {
-    ranking r = {.rank = calloc(a_count + b_count, sizeof *r.rank)};
-    if (!r.rank)
-        return false;
-    for (size_t i = 0, j = 0; i < a_count || j < b_count;) {
-        const double value = j == b_count || (i < a_count && a[i] < b[j]) ? a[i] : b[j];
+// False if memory runs out. The caller frees `r->rank`.
+static bool rank_together(ranking *r, su_sample a, su_sample b) {
+    *r = (ranking){.rank = calloc(a.count + b.count, sizeof *r->rank)};
+    for (size_t i = 0, j = 0; r->rank && (i < a.count || j < b.count);) {
+        const bool from_a = j == b.count || (i < a.count && a.sorted[i] < b.sorted[j]);
+        const double value = from_a ? a.sorted[i] : b.sorted[j];
         const size_t i_before = i, j_before = j;
-        while (i < a_count && a[i] == value)
+        while (i < a.count && a.sorted[i] == value)
             i++;
-        while (j < b_count && b[j] == value)
+        while (j < b.count && b.sorted[j] == value)
             j++;
-        add_tie(&r, i - i_before + j - j_before, i - i_before);
+        add_tie(r, i - i_before + j - j_before, i - i_before);
     }
-    const double m = (double)a_count, n = (double)b_count, all = m + n;
-    const double u = ((double)r.sum - m * (m + 1)) / 2;
-    const double variance = m * n / 12 * (all + 1 - r.tie_term / (all * (all - 1)));
-    *test = (su_test){normal_p(u - m * n / 2, variance), u, u / (m * n), u > m * n / 2,
-                      .exact = m * n <= SU_EXACT_RANK_SUM};
+    return r->rank;
+}
 
-    // The least work is in the smaller sample's shorter tail.
-    const size_t chosen = SU_MIN(a_count, b_count);
+// The least work is in the smaller sample's shorter tail.
+static bool find_exact_p(double *p, ranking *r, size_t a_count) {
+    const size_t chosen = SU_MIN(a_count, r->count - a_count);
     if (chosen < a_count)
-        r.sum = (int64_t)(r.count * (r.count + 1)) - r.sum;
-    if (r.sum > (int64_t)(chosen * (r.count + 1)))
-        mirror(&r, chosen);
-    const bool counted = !test->exact || count_rank_sums(&test->p, &r, chosen);
-    free(r.rank);
-    return counted;
+        r->sum = (int64_t)(r->count * (r->count + 1)) - r->sum;
+    if (r->sum > (int64_t)(chosen * (r->count + 1)))
+        mirror(r, chosen);
+    return count_rank_sums(p, r, chosen);
+}
+
+bool su_stratified_rank_sum(su_test *test, const su_sample *a, const su_sample *b, size_t strata) {
+    const bool exact = strata == 1 && a->count * b->count <= SU_EXACT_RANK_SUM;
+    double u = 0, pairs = 0, variance = 0, lost_to_ties = 0, p = 1;
+    for (size_t i = 0; i < strata; i++) {
+        ranking r;
+        if (!rank_together(&r, a[i], b[i]))
+            return false;
+        const double m = (double)a[i].count, n = (double)b[i].count, all = m + n;
+        u += ((double)r.sum - m * (m + 1)) / 2;
+        pairs += m * n;
+        variance += m * n / 12 * (all + 1);
+        lost_to_ties += m * n / 12 * (r.tie_term / (all * (all - 1)));
+        const bool counted = !exact || find_exact_p(&p, &r, a->count);
+        free(r.rank);
+        if (!counted)
+            return false;
+    }
+    *test = (su_test){.p = exact ? p : normal_p(u - pairs / 2, variance - lost_to_ties),
+                      .statistic = u,
+                      .improvement = u / pairs,
+                      .favours_a = u > pairs / 2,
+                      .exact = exact,
+                      .untied = 1 - lost_to_ties / variance,
+                      .weight = 1};
+    return true;
+}
+
+bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b, size_t b_count) {
+    return su_stratified_rank_sum(test, &(su_sample){a, a_count}, &(su_sample){b, b_count}, 1);
 }
 
 typedef struct {
@@ -173,17 +200,21 @@ bool su_signed_rank(su_test *test, const double *a, const double *b, size_t coun
         const double wins = (double)rank_differences(&r, differences, kept);
         const double n = (double)kept, w = (double)r.sum / 2;
         const double variance = n * (n + 1) * (2 * n + 1) / 24 - r.tie_term / 48;
-        *test = (su_test){normal_p(w - n * (n + 1) / 4, variance), w,
-                          (wins + ((double)count - n) / 2) / (double)count, w > n * (n + 1) / 4,
-                          .exact = kept <= SU_EXACT_SIGNED_RANK};
+        *test = (su_test){normal_p(w - n * (n + 1) / 4, variance),
+                          w,
+                          (wins + ((double)count - n) / 2) / (double)count,
+                          w > n * (n + 1) / 4,
+                          .exact = kept <= SU_EXACT_SIGNED_RANK,
+                          .weight = 1};
         tested = !test->exact || count_signed_ranks(&test->p, &r);
     }
     su_arena_free(&arena);
     return tested;
 }
 
-static int by_p(const void *a, const void *b) {
-    const double x = (*(su_test *const *)a)->p, y = (*(su_test *const *)b)->p;
+static int by_weighted_p(const void *a, const void *b) {
+    const su_test *s = *(su_test *const *)a, *t = *(su_test *const *)b;
+    const double x = s->p / s->weight, y = t->p / t->weight;
     return (x > y) - (x < y);
 }
 
@@ -193,10 +224,14 @@ bool su_holm(su_test *first, size_t count, size_t stride) {
         return false;
     for (size_t i = 0; i < count; i++)
         ascending[i] = (su_test *)((char *)first + i * stride);
-    qsort(ascending, count, sizeof(su_test *), by_p);
-    double highest = 0;
+    qsort(ascending, count, sizeof(su_test *), by_weighted_p);
+    double weight_left = 0, highest = 0;
+    for (size_t i = count; i-- > 0;) {
+        weight_left += ascending[i]->weight;
+        ascending[i]->p_holm = ascending[i]->p * (weight_left / ascending[i]->weight);
+    }
     for (size_t i = 0; i < count; i++) {
-        highest = fmax(highest, ascending[i]->p * (double)(count - i));
+        highest = fmax(highest, ascending[i]->p_holm);
         ascending[i]->p_holm = fmin(1, highest);
     }
     free(ascending);
@@ -207,9 +242,13 @@ int su_winner(const su_test *test) {
     return test->p_holm >= SU_SIGNIFICANCE ? 0 : test->favours_a ? 1 : -1;
 }
 
-// Noether's formula (1987).
-double su_runs_needed(double improvement, double level) {
+double su_least_p(size_t a_count, size_t b_count) {
+    return fmin(1, 2 / choose(a_count + b_count, SU_MIN(a_count, b_count)));
+}
+
+// Noether's formula (1987), with the variance that ties leave.
+double su_runs_needed(const su_test *test, double level) {
     const double z = su_upper_normal_quantile(level / 2) + su_upper_normal_quantile(1 - 0.8);
-    const double effect = improvement - 0.5;
-    return effect == 0 ? INFINITY : ceil(z * z / (6 * effect * effect));
+    const double effect = test->improvement - 0.5;
+    return effect == 0 ? INFINITY : ceil(z * z * test->untied / (6 * effect * effect));
 }

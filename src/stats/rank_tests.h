@@ -3,7 +3,7 @@
 // for ties and continuity. Functions that return bool fail only if memory runs out.
 #pragma once
 
-#include "core/arena.h"
+#include "stats/statistics.h"
 
 enum {
     SU_EXACT_RANK_SUM = 2500,   // the product of the two samples' sizes: 50 a side
@@ -18,21 +18,30 @@ typedef struct {
     double improvement; // how often `a` is higher than `b`, ties counting half
     bool favours_a;     // the statistic is above its expected value
     bool exact;
+    double untied; // the share of the statistic's variance that ties leave
+    double weight; // in its family; 1 unless the caller changes it
     double p_holm; // see su_holm
 } su_test;
 
 // Independent samples, each sorted and not empty. -INFINITY ranks last.
 bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b, size_t b_count);
 
+// Van Elteren's test: `a[i]` against `b[i]` in each stratum, with their U summed. It is exact only
+// for a single stratum.
+bool su_stratified_rank_sum(su_test *test, const su_sample *a, const su_sample *b, size_t strata);
+
 // Pairs of finite values. Equal pairs are dropped, and rounding error breaks no tie.
 bool su_signed_rank(su_test *test, const double *a, const double *b, size_t count);
 
-// Fills p_holm for a family of tests that lie `stride` bytes apart.
+// Fills p_holm for a family of tests that lie `stride` bytes apart. They share the level by weight.
 bool su_holm(su_test *first, size_t count, size_t stride);
 
 // After Holm's correction: 1 if `a` beat `b`, -1 if it lost, and 0 if the data cannot tell.
 int su_winner(const su_test *test);
 
-// The runs a side that give the rank-sum test 80% power at this level, if `improvement` is true.
-// INFINITY for an improvement of one half.
-double su_runs_needed(double improvement, double level);
+// The rank-sum test's p where one sample lies wholly above the other.
+double su_least_p(size_t a_count, size_t b_count);
+
+// The runs a side that give the rank-sum test 80% power at this level, if the improvement and the
+// ties that `test` saw are true. INFINITY for an improvement of one half.
+double su_runs_needed(const su_test *test, double level);

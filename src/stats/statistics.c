@@ -1,13 +1,8 @@
 #include "stats/statistics.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/numeric.h"
-#include "core/random.h"
-
-// Small samples draw for many resamples at once, which keeps the generator's lanes full.
-enum { DRAWS_AT_ONCE = 2048 };
 
 static int ascending(const void *a, const void *b) {
     const double x = *(const double *)a, y = *(const double *)b;
@@ -36,14 +31,14 @@ su_description su_describe(const double *sorted, size_t count) {
     if (count == 0)
         return (su_description){NAN, NAN, NAN, NAN, NAN, NAN};
     const double mean = mean_of(sorted, count);
-    double squares = 0;
+    double length = 0; // of the deviations, whose squares might overflow
     for (size_t i = 0; i < count; i++)
-        squares += (sorted[i] - mean) * (sorted[i] - mean);
+        length = hypot(length, sorted[i] - mean);
     return (su_description){.best = sorted[count - 1],
                             .worst = sorted[0],
                             .mean = mean,
                             .median = su_median(sorted, count),
-                            .sd = count > 1 ? sqrt(squares / (double)(count - 1)) : NAN,
+                            .sd = count > 1 ? length / sqrt((double)(count - 1)) : NAN,
                             .iqm = mean_of(sorted + count / 4, count - 2 * (count / 4))};
 }
 
@@ -93,56 +88,28 @@ double su_upper_normal_quantile(double probability) {
     return low;
 }
 
-// Turns draws into ascending places in the sample, as far as the last quarter, by counting them.
-// `places` is [size + 1]. `drawn` is [size], and arrives and leaves zeroed.
-static void find_middle(int *places, const float *draws, int *drawn, int size) {
-    for (int i = 0; i < size; i++)
-        drawn[SU_MIN((int)draws[i], size - 1)]++;
-    // Each place is marked where its copies begin; a later mark wins, and fills what follows.
-    memset(places, 0, ((size_t)size + 1) * sizeof *places);
-    for (int place = 0, seen = 0; place < size; place++) {
-        places[seen] = place;
-        seen += drawn[place];
-        drawn[place] = 0;
-    }
-    for (int i = 1; i < size - size / 4; i++)
-        places[i] = SU_MAX(places[i], places[i - 1]);
+// The most of the population that may lie in the first `seen` of `count` sorted values: Wilson's
+// limit. At the usual z of 1.96, the interval of 11 runs can cover less than 92% of the time.
+static double highest_share(size_t seen, size_t count) {
+    const double k = (double)seen, n = (double)count, z = 2.1;
+    return (k + z * z / 2 + z * sqrt(k * (n - k) / n + z * z / 4)) / (n + z * z);
 }
 
-// Fills `means`, [samples][SU_RESAMPLES].
-static void resample(double *means, const su_bootstrap *batch, su_arena *arena) {
-    const size_t size = batch->size, cut = size / 4, at_once = SU_DIVIDE_UP(DRAWS_AT_ONCE, size);
-    float *draws = SU_SCRATCH(arena, float, (at_once * size));
-    int *drawn = SU_SCRATCH(arena, int, size), *places = SU_SCRATCH(arena, int, size + 1);
-    if (!draws || !drawn || !places)
-        return;
-    const su_random root = su_random_seed(batch->seed);
-    su_random random = su_random_split_by_name(&root, "bootstrap");
-    for (size_t r = 0; r < SU_RESAMPLES; r++) {
-        if (r % at_once == 0)
-            su_random_fill_uniform(&random, draws, at_once * size, 0, (float)size);
-        find_middle(places, draws + r % at_once * size, drawn, (int)size);
-        for (int sample = 0; sample < batch->count; sample++) {
-            const double *sorted = batch->sorted[sample], middle = sorted[size / 2];
-            double sum = 0;
-            for (size_t i = cut; i < size - cut; i++)
-                sum += sorted[places[i]] - middle;
-            means[(size_t)sample * SU_RESAMPLES + r] = middle + sum / (double)(size - 2 * cut);
-        }
+// The interquartile mean is the mean of the quantiles from 1/4 to 3/4, and each end here is the
+// mean of their distribution-free limits. A bootstrap is narrower, but too narrow once runs
+// collapse.
+su_interval su_iqm_interval(const double *sorted, size_t count) {
+    if (count < 2)
+        return (su_interval){NAN, NAN, true};
+    if (count < SU_INTERVAL_RUNS)
+        return (su_interval){sorted[0], sorted[count - 1], true};
+    const double middle = sorted[count / 2];
+    double low = 0, high = 0, covered = 0.25;
+    for (size_t i = 0; covered < 0.75; i++) {
+        const double share = SU_CLAMP(highest_share(i + 1, count), 0.25, 0.75);
+        low += 2 * (share - covered) * (sorted[i] - middle);
+        high += 2 * (share - covered) * (sorted[count - 1 - i] - middle);
+        covered = share;
     }
-}
-
-bool su_bootstrap_iqms(const su_bootstrap *batch) {
-    su_arena arena = {0};
-    const size_t resamples = (size_t)batch->count * SU_RESAMPLES;
-    double *means = SU_SCRATCH(&arena, double, resamples);
-    if (means && batch->count)
-        resample(means, batch, &arena);
-    const bool drawn = means && !arena.failed;
-    for (int i = 0; drawn && i < batch->count; i++, means += SU_RESAMPLES) {
-        batch->interval[i]->low = su_quantile(means, SU_RESAMPLES, 0.025);
-        batch->interval[i]->high = su_quantile(means, SU_RESAMPLES, 0.975);
-    }
-    su_arena_free(&arena);
-    return drawn;
+    return (su_interval){middle + low, middle + high, false};
 }

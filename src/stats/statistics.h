@@ -1,11 +1,17 @@
 // What a sample of runs looks like, and how sure we can be of its middle.
 #pragma once
 
-#include <stdint.h>
+#include <stdbool.h>
+#include <stddef.h>
 
-#include "core/arena.h"
+// With fewer runs no interval can keep its promise: where one run in four collapses, and so moves
+// the interquartile mean, too many samples hold no such run.
+enum { SU_INTERVAL_RUNS = 10 };
 
-enum { SU_RESAMPLES = 2000 };
+typedef struct {
+    const double *sorted;
+    size_t count;
+} su_sample;
 
 // All NaN for an empty sample, and sd for a sample of one.
 typedef struct {
@@ -15,6 +21,7 @@ typedef struct {
 
 typedef struct {
     double low, high;
+    bool is_range; // from the lowest value to the highest, which promises nothing
 } su_interval;
 
 // Lowest first. No value may be NaN.
@@ -29,16 +36,6 @@ double su_quantile(double *values, size_t count, double share);
 // The z that a standard normal value exceeds with this probability, which is at most one half.
 double su_upper_normal_quantile(double probability);
 
-// Samples of one size, which are resampled together because drawing is most of the work. No
-// interval depends on the other samples.
-enum { SU_BOOTSTRAP_BATCH = 32 };
-typedef struct {
-    size_t size; // of each sample; at least 2
-    uint64_t seed;
-    int count;
-    const double *sorted[SU_BOOTSTRAP_BATCH];
-    su_interval *interval[SU_BOOTSTRAP_BATCH];
-} su_bootstrap;
-
-// Writes the 95% percentile intervals of the interquartile means. False if memory runs out.
-bool su_bootstrap_iqms(const su_bootstrap *batch);
+// The 95% interval of the interquartile mean, or with fewer than SU_INTERVAL_RUNS values their
+// range. Its ends are NaN for fewer than two.
+su_interval su_iqm_interval(const double *sorted, size_t count);

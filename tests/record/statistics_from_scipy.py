@@ -82,18 +82,17 @@ def signed(count, share):
     return rng.permutation(np.arange(1, count + 1)) * np.where(rng.random(count) < share, 1, -1)
 
 
+def lower_end(x):
+    """The interquartile mean under Wilson's upper limit of the distribution function."""
+    n, level = len(x), 1 - 2 * stats.norm.sf(2.1)
+    limits = [stats.binomtest(k, n).proportion_ci(level, "wilson").high for k in range(1, n + 1)]
+    return np.average(x, weights=np.diff(np.clip([0, *limits], 0.25, 0.75)))
+
+
 def summary(values):
     x = np.sort(np.round(values, 2))
     iqm = stats.trim_mean(x, 0.25)
-    interval = stats.bootstrap(
-        (x,),
-        lambda resample, axis: stats.trim_mean(resample, 0.25, axis),
-        n_resamples=100_000,
-        method="percentile",
-        rng=rng,
-    )
-    # The report draws fewer resamples, so its ends may lie anywhere near SciPy's quantiles.
-    ends = np.quantile(interval.bootstrap_distribution, [0.013, 0.037, 0.963, 0.987])
+    ends = x[[0, -1]] if len(x) < 10 else (lower_end(x), -lower_end(-x[::-1]))
     row(sample(x), x.mean(), np.median(x), x.std(ddof=1), iqm, *np.quantile(x, [0.25, 0.9]), *ends)
 
 

@@ -22,7 +22,7 @@ typedef struct {
 typedef struct {
     sample sorted;
     double mean, median, sd, iqm, first_quartile, ninth_decile;
-    double low_from, low_to, high_from, high_to; // where the interval's ends may lie
+    double low, high; // of the interval
 } recorded_summary;
 
 typedef struct {
@@ -48,13 +48,6 @@ static su_test signed_rank_of(sample differences) {
     static const double zeros[64];
     assert_true(differences.count <= SU_COUNT_OF(zeros));
     return signed_rank(differences, (sample){zeros, differences.count});
-}
-
-static su_interval bootstrap(sample sorted, uint64_t seed) {
-    su_interval interval;
-    assert_true(
-        su_bootstrap_iqms(&(su_bootstrap){sorted.count, seed, 1, {sorted.values}, {&interval}}));
-    return interval;
 }
 
 static void check_recorded(su_test (*run)(sample, sample), const recorded_test *expected) {
@@ -168,11 +161,19 @@ static void holm_steps_down_and_never_reorders(void **state) {
     su_test tests[] = {{.p = 0.04}, {.p = 0.005}, {.p = 0.7}, {.p = 0.03},
                        {.p = 0.01}, {.p = 0.01},  {.p = 0.6}};
     const double expected[] = {0.12, 0.035, 1, 0.12, 0.06, 0.06, 1};
+    for (size_t i = 0; i < SU_COUNT_OF(tests); i++)
+        tests[i].weight = 1;
     assert_true(su_holm(tests, SU_COUNT_OF(tests), sizeof *tests));
     for (size_t i = 0; i < SU_COUNT_OF(tests); i++) {
         assert_near(tests[i].p_holm, expected[i], 1e-15);
         assert_int_equal(su_winner(&tests[i]), i == 1 ? -1 : 0);
     }
+    su_test weighted[] = {
+        {.p = 0.01, .weight = 1}, {.p = 0.02, .weight = 4}, {.p = 0.3, .weight = 3}};
+    assert_true(su_holm(weighted, SU_COUNT_OF(weighted), sizeof *weighted));
+    assert_near(weighted[1].p_holm, 0.02 * 8 / 4, 1e-15);
+    assert_near(weighted[0].p_holm, 0.01 * 4 / 1, 1e-15);
+    assert_near(weighted[2].p_holm, 0.3, 1e-15);
 }
 
 static void summaries_and_intervals_match_scipy(void **state) {
@@ -193,27 +194,68 @@ static void summaries_and_intervals_match_scipy(void **state) {
         assert_near(su_quantile(shuffled, count, 0), about.worst, 0);
         assert_near(su_quantile(shuffled, count, 1), about.best, 0);
 
-        const su_interval interval = bootstrap(r->sorted, 0);
-        assert_true(interval.low > r->low_from - 1e-9 && interval.low < r->low_to + 1e-9);
-        assert_true(interval.high > r->high_from - 1e-9 && interval.high < r->high_to + 1e-9);
+        const su_interval interval = su_iqm_interval(r->sorted.values, count);
+        assert_int_equal(interval.is_range, count < 10);
+        assert_near(interval.low, r->low, 1e-10);
+        assert_near(interval.high, r->high, 1e-10);
     }
     for (size_t i = 0; i < SU_COUNT_OF(normal_quantiles); i++)
         assert_near(su_upper_normal_quantile(normal_quantiles[i].probability),
                     normal_quantiles[i].z, 1e-6);
 }
 
-static void an_interval_depends_on_its_sample_and_seed_alone(void **state) {
+static void equal_scores_have_a_point_and_huge_ones_a_spread(void **state) {
     (void)state;
     const sample equal = OF(0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1);
-    const sample spread = OF(1, 2.1, 3.3, 5.7, 8.2, 13.9, 21.4, 34.6, 55.8, 89.5);
-    su_interval of_equal, of_spread;
-    assert_true(su_bootstrap_iqms(
-        &(su_bootstrap){10, 7, 2, {equal.values, spread.values}, {&of_equal, &of_spread}}));
-    assert_near(of_equal.low, 0.1, 0);
-    assert_near(of_equal.high, 0.1, 0);
-    const su_interval alone = bootstrap(spread, 7), reseeded = bootstrap(spread, 8);
-    assert_memory_equal(&of_spread, &alone, sizeof alone);
-    assert_memory_not_equal(&reseeded, &alone, sizeof alone);
+    assert_near(su_iqm_interval(equal.values, 10).low, 0.1, 0);
+    assert_near(su_iqm_interval(equal.values, 10).high, 0.1, 0);
+    assert_true(isnan(su_iqm_interval(equal.values, 1).low));
+    assert_near(su_describe(OF(1e300, 2e300, 3e300).values, 3).sd / 1e300, 1, 1e-15);
+}
+
+// Runs that score either 0 or 1 are the hardest case, and one whose coverage can be summed exactly.
+static void intervals_cover_at_every_rate_of_collapse(void **state) {
+    (void)state;
+    for (int runs = SU_INTERVAL_RUNS; runs <= 40; runs++) {
+        su_interval intervals[41];
+        for (int collapsed = 0; collapsed <= runs; collapsed++) {
+            double scores[40];
+            for (int i = 0; i < runs; i++)
+                scores[i] = i >= collapsed;
+            intervals[collapsed] = su_iqm_interval(scores, (size_t)runs);
+        }
+        for (int step = 1; step < 500; step++) {
+            const double rate = step / 500.0, truth = fmin(1, fmax(0, 1.5 - 2 * rate));
+            double covered = 0, chance = pow(1 - rate, runs);
+            for (int k = 0; k <= runs; k++) {
+                if (intervals[k].low <= truth + 1e-12 && truth - 1e-12 <= intervals[k].high)
+                    covered += chance;
+                chance *= rate / (1 - rate) * (runs - k) / (k + 1);
+            }
+            assert_true(covered >= 0.92);
+        }
+    }
+}
+
+// With U and its variance from each stratum: (9 + 3.5 − 6.5 − 0.5) / √(5.25 + 1.5).
+static void strata_add_their_wins_and_never_meet(void **state) {
+    (void)state;
+    const su_sample a[] = {SAMPLE(4, 5, 6), SAMPLE(102, 103)};
+    const su_sample b[] = {SAMPLE(1, 2, 3), SAMPLE(101, 102)};
+    su_test test;
+    assert_true(su_stratified_rank_sum(&test, a, b, 2));
+    assert_near(test.improvement, 12.5 / 13, 1e-15);
+    assert_near(test.p, erfc(5.5 / sqrt(2 * 6.75)), 1e-15);
+}
+
+// One method always scores 500, and the other fails once in ten. With 78 runs each, it fails the
+// six times that significance takes in 80% of studies.
+static void the_runs_needed_allow_for_ties(void **state) {
+    (void)state;
+    const su_test test = rank_sum(OF(500, 500, 500, 500, 500, 500, 500, 500, 500, 500),
+                                  OF(9, 500, 500, 500, 500, 500, 500, 500, 500, 500));
+    assert_near(su_runs_needed(&test, SU_SIGNIFICANCE), 78, 5);
+    assert_near(su_least_p(3, 3), 0.1, 1e-15);
 }
 
 static void the_runs_needed_give_the_power_promised(void **state) {
@@ -221,7 +263,8 @@ static void the_runs_needed_give_the_power_promised(void **state) {
     enum { TRIALS = 1000, MOST = 80 };
     // Of two uniform samples, one shifted by this much is higher in 0.5 + shift − shift² / 2.
     const float shift = 0.15f;
-    const size_t runs = (size_t)su_runs_needed(0.5 + shift - shift * shift / 2, SU_SIGNIFICANCE);
+    const su_test seen = {.improvement = 0.5 + shift - shift * shift / 2, .untied = 1};
+    const size_t runs = (size_t)su_runs_needed(&seen, SU_SIGNIFICANCE);
     assert_in_range(runs, 2, MOST);
     su_random random = su_random_seed(2);
     double found = 0;
@@ -236,7 +279,7 @@ static void the_runs_needed_give_the_power_promised(void **state) {
         found += rank_sum((sample){values, runs}, (sample){values + runs, runs}).p < 0.05;
     }
     assert_near(found / TRIALS, 0.8, 0.05);
-    assert_true(isinf(su_runs_needed(0.5, SU_SIGNIFICANCE)));
+    assert_true(isinf(su_runs_needed(&(su_test){.improvement = 0.5}, SU_SIGNIFICANCE)));
 }
 
 int main(void) {
@@ -249,7 +292,10 @@ int main(void) {
         cmocka_unit_test(rounding_breaks_no_tie),
         cmocka_unit_test(holm_steps_down_and_never_reorders),
         cmocka_unit_test(summaries_and_intervals_match_scipy),
-        cmocka_unit_test(an_interval_depends_on_its_sample_and_seed_alone),
+        cmocka_unit_test(equal_scores_have_a_point_and_huge_ones_a_spread),
+        cmocka_unit_test(intervals_cover_at_every_rate_of_collapse),
+        cmocka_unit_test(strata_add_their_wins_and_never_meet),
+        cmocka_unit_test(the_runs_needed_allow_for_ties),
         cmocka_unit_test(the_runs_needed_give_the_power_promised),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
