@@ -13,7 +13,7 @@
 #include "core/file.h"
 #include "core/words.h"
 #include "env/plugin.h"
-#include "eval/evaluate.h"
+#include "eval/trace.h"
 #include "policy/policy_file.h"
 
 static const double MAX_EPISODES = 1e9;

@@ -4,6 +4,8 @@
 
 #include "core/numeric.h"
 #include "eval/episodes.h"
+#include "eval/trace.h"
+#include "policy/origin.h"
 
 static const char SWING_TASK[] = "Acrobot-v1", HEIGHT_TASK[] = "AcrobotHeight-v0";
 static const double UPRIGHT_HEIGHT = 0.95;
@@ -19,14 +21,15 @@ static su_random held_out_starts(uint64_t seed) {
     return su_random_split_by_name(&root, "held-out");
 }
 
-static bool check_fit(const su_policy *policy, const su_task *task, su_error *error) {
-    const su_task_type *type = task->type;
-    return (policy->shape.width[0] == type->observation_size &&
-            policy->control_size == type->control_size) ||
-           su_fail(error, SU_INVALID,
-                   "the policy maps %d observations to %d controls, but %s has %d and %d",
-                   policy->shape.width[0], policy->control_size, type->name, type->observation_size,
-                   type->control_size);
+su_random su_test_start(uint64_t seed, int64_t episode) {
+    const su_random starts = held_out_starts(seed);
+    return su_random_split(&starts, (uint64_t)episode);
+}
+
+su_random su_validation_start(uint64_t seed, int64_t episode) {
+    const su_random root = su_random_seed(seed);
+    const su_random starts = su_random_split_by_name(&root, "validation");
+    return su_random_split(&starts, (uint64_t)episode);
 }
 
 // An episode in one lane, stepped by hand.
@@ -125,7 +128,7 @@ bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_ta
     if (episodes < 1)
         return su_fail(error, SU_INVALID, "an evaluation needs at least one episode");
     double peak;
-    return check_fit(policy, task, error) &&
+    return su_policy_check_fit(policy, task, error) &&
            play_held_out(evaluation, policy, task, seed, episodes, worker, error) &&
            (!is_task(task, HEIGHT_TASK) ||
             play_from_rest(&evaluation->from_rest, &peak, policy, task, seed, error));
@@ -149,7 +152,7 @@ static void add_trace_row(su_trace *trace, const su_envs *envs) {
 
 bool su_record_trace(su_trace *trace, su_arena *arena, const su_policy *policy, const su_task *task,
                      su_phase phase, uint64_t seed, int max_steps, su_error *error) {
-    if (!check_fit(policy, task, error))
+    if (!su_policy_check_fit(policy, task, error))
         return false;
     const su_task_type *type = task->type;
     const int steps = SU_MIN(max_steps, su_task_max_steps(task));
@@ -201,31 +204,69 @@ static bool score_acrobot(double *score, const su_policy *policy, const su_task 
         swing && height &&
         play_held_out(&swings, policy, swing, seed, SU_TEST_EPISODES, worker, error) &&
         play_held_out(&heights, policy, height, seed, SU_TEST_EPISODES, worker, error) &&
-        play_from_rest(&score[SU_HEIGHT_REST], &score[SU_PEAK_HEIGHT], policy, height, seed, error);
+        play_from_rest(&score[3], &score[4], policy, height, seed, error);
     if (scored) {
-        score[SU_RETURN_100] = swings.mean;
-        score[SU_HEIGHT_100] = heights.mean;
-        score[SU_HELD_UPRIGHT] = heights.held_upright;
+        score[1] = swings.mean;
+        score[2] = heights.mean;
+        score[5] = heights.held_upright;
         if (same_task(trained, swing) || same_task(trained, height))
-            score[SU_TEST_SCORE] = trained->type == swing->type ? swings.mean : heights.mean;
+            score[0] = trained->type == swing->type ? swings.mean : heights.mean;
     }
     su_task_destroy(swing);
     su_task_destroy(height);
     return scored;
 }
 
-bool su_score_policy(double score[SU_METRIC_COUNT], const su_policy *policy, const su_task *task,
-                     uint64_t seed, su_worker *worker, su_error *error) {
-    for (int metric = SU_TEST_SCORE; metric < SU_METRIC_COUNT; metric++)
-        score[metric] = NAN;
-    if ((is_task(task, SWING_TASK) || is_task(task, HEIGHT_TASK)) &&
-        !score_acrobot(score, policy, task, seed, worker, error))
+bool su_test_score(double *score, const su_policy *policy, const su_task *task, su_exam exam,
+                   su_error *error) {
+    su_evaluation evaluation;
+    if (!su_policy_check_fit(policy, task, error) ||
+        !play_held_out(&evaluation, policy, task, exam.seed, exam.episodes, exam.worker, error))
         return false;
-    if (!isnan(score[SU_TEST_SCORE]))
-        return true;
-    su_evaluation own;
-    if (!play_held_out(&own, policy, task, seed, SU_TEST_EPISODES, worker, error))
+    *score = evaluation.mean;
+    return true;
+}
+
+bool su_score_variation(double *score, const su_policy *policy, const su_task *task,
+                        const char *setting, const char *value, su_exam exam, su_error *error) {
+    su_arena arena = {0};
+    su_task changed = *task;
+    changed.settings = su_arena_copy(&arena, task->settings, task->type->settings_size);
+    const char *dot = strchr(setting, '.');
+    const bool scored = (changed.settings || su_fail_memory(error)) &&
+                        su_task_set(&changed, dot ? dot + 1 : setting, value, error) &&
+                        su_test_score(score, policy, &changed, exam, error);
+    su_arena_free(&arena);
+    return scored;
+}
+
+static const char *const MEASURES[] = {"test_score",  "return_100",  "height_100",
+                                       "height_rest", "peak_height", "held_upright"};
+
+size_t su_measure_count(const su_task *task) {
+    return is_task(task, SWING_TASK) || is_task(task, HEIGHT_TASK) ? SU_COUNT_OF(MEASURES) : 1;
+}
+
+bool su_measure_policy(su_measure *measures, const su_policy *policy, const su_task *task,
+                       su_exam exam, su_error *error) {
+    double score[SU_COUNT_OF(MEASURES)] = {NAN};
+    const size_t count = su_measure_count(task);
+    if ((count > 1 && !score_acrobot(score, policy, task, exam.seed, exam.worker, error)) ||
+        ((isnan(score[0]) || exam.episodes != SU_TEST_EPISODES) &&
+         !su_test_score(score, policy, task, exam, error)))
         return false;
-    score[SU_TEST_SCORE] = own.mean;
+    for (size_t i = 0; i < count; i++)
+        measures[i] = (su_measure){MEASURES[i], score[i]};
+    return true;
+}
+
+bool su_score_policy(double *score, const su_policy *policy, const su_task *task, uint64_t seed,
+                     su_worker *worker, su_error *error) {
+    su_measure measures[SU_COUNT_OF(MEASURES)];
+    if (!su_measure_policy(measures, policy, task, (su_exam){seed, SU_TEST_EPISODES, worker},
+                           error))
+        return false;
+    for (size_t i = 0; i < SU_COUNT_OF(MEASURES); i++)
+        score[1 + i] = su_measure_find(measures, su_measure_count(task), MEASURES[i]);
     return true;
 }

@@ -3,18 +3,37 @@
 #pragma once
 
 #include "core/pool.h"
-#include "store/run_result.h"
+#include "core/series.h"
+#include "env/task.h"
+#include "policy/policy.h"
 
 enum { SU_TEST_EPISODES = 100 };
 
-// Both refuse a policy whose inputs or controls do not fit the task. `worker` may be NULL.
+typedef struct {
+    uint64_t seed;
+    int64_t episodes;
+    su_worker *worker; // may be NULL
+} su_exam;
+
+// The stream that gives an episode its start and its noise. Training has a third kind of its own.
+su_random su_test_start(uint64_t seed, int64_t episode);
+su_random su_validation_start(uint64_t seed, int64_t episode);
+
+// All refuse a policy whose inputs or controls do not fit the task. An episode that fails is no
+// error: it makes the mean NaN.
+bool su_test_score(double *score, const su_policy *policy, const su_task *task, su_exam exam,
+                   su_error *error);
+
+// The same with one setting changed: "task.mass" or "conditions.delay".
+bool su_score_variation(double *score, const su_policy *policy, const su_task *task,
+                        const char *setting, const char *value, su_exam exam, su_error *error);
+
+// "test_score", and then the task's own metrics. Their names last as long as the task.
+size_t su_measure_count(const su_task *task);
+bool su_measure_policy(su_measure *measures, const su_policy *policy, const su_task *task,
+                       su_exam exam, su_error *error);
+
 bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
                  uint64_t seed, int64_t episodes, su_worker *worker, su_error *error);
-
-// The first episode that this seed gives in this phase, up to `max_steps`.
-bool su_record_trace(su_trace *trace, su_arena *arena, const su_policy *policy, const su_task *task,
-                     su_phase phase, uint64_t seed, int max_steps, su_error *error);
-
-// Every metric but train_score, for a policy that `task` trained.
-bool su_score_policy(double score[SU_METRIC_COUNT], const su_policy *policy, const su_task *task,
-                     uint64_t seed, su_worker *worker, su_error *error);
+bool su_score_policy(double *score, const su_policy *policy, const su_task *task, uint64_t seed,
+                     su_worker *worker, su_error *error);

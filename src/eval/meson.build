@@ -1,4 +1,6 @@
 sources += files(
   'episodes.c',
   'evaluate.c',
+  'trace_codec.c',
+  'validator.c',
 )
