@@ -2,8 +2,7 @@
 #pragma once
 
 #include "algos/progress.h"
-#include "env/task.h"
-#include "policy/policy.h"
+#include "eval/trace.h"
 
 // Higher is better for all. The last five are for Acrobot policies, whichever task trained them.
 typedef enum {
@@ -64,18 +63,6 @@ su_curve su_run_curve(const su_run_result *run, const char *name);
 
 // Whether a curve of that name is one of the algorithm's own.
 bool su_is_diagnostic(const char *curve);
-
-// One greedy episode. Row 0 is the start, with no control or reward; row t is the control of step
-// t, and the reward and signals after it. The columns are the task's controls, "reward", and its
-// signals.
-typedef struct {
-    int rows, columns;
-    const char **names; // [columns]
-    float *values;      // [rows][columns]
-} su_trace;
-
-// A run's trace stops after this many steps.
-enum { SU_MAX_TRACE_STEPS = 1000 };
 
 typedef struct {
     su_run_result result;
