@@ -88,8 +88,6 @@ bool su_algorithm_accepts(const su_algorithm *algorithm, su_plan plan, su_error 
     if (plan.start_from && !check_start(plan.start_from, &shape, error))
         return false;
     plan.genes = su_shape_parameters(plan.start_from ? &plan.start_from->shape : &shape);
-    if (algorithm->check && !algorithm->check(plan.settings, plan.task, plan.genes, error))
-        return false;
     return !algorithm->accepts || algorithm->accepts(&plan, error);
 }
 

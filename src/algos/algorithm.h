@@ -89,7 +89,6 @@ typedef struct {
     int (*budget_factor)(const void *settings, const su_task *task);
     // Optional: what the settings' ranges cannot say. It fails with su_fail_setting.
     bool (*accepts)(const su_plan *plan, su_error *error);
-    bool (*check)(const void *settings, const su_task *task, size_t genes, su_error *error);
     const su_learner *learner;             // one of these two
     const su_optimizer_methods *optimizer; // whose settings begin with su_evolution_settings
 } su_algorithm;

@@ -63,7 +63,8 @@ static void count_streaks(cast *c, double above) {
     }
 }
 
-static void play_cast(cast *c, double streak_above) {
+static void play_cast(cast *c, const su_player *player) {
+    const double streak_above = player->streak_above;
     su_envs *envs = c->envs;
     envs->count = c->population->capacity;
     close_gaps(c, fill_lanes(c, su_first_lanes(envs->count)));
@@ -72,6 +73,8 @@ static void play_cast(cast *c, double streak_above) {
         su_envs_step(envs);
         if (!isnan(streak_above))
             count_streaks(c, streak_above);
+        for (int lane = 0; player->after_step && lane < envs->count; lane++)
+            player->after_step(c->playing[lane], envs, lane);
         const uint64_t ended = envs->terminated | envs->truncated;
         if (!ended)
             continue;
@@ -79,6 +82,7 @@ static void play_cast(cast *c, double streak_above) {
             const int lane = su_pop_lane(&left);
             c->playing[lane]->score = su_envs_score(envs, lane);
             c->playing[lane]->steps = su_envs_steps(envs, lane);
+            c->playing[lane]->terminated = envs->terminated >> lane & 1;
         }
         close_gaps(c, fill_lanes(c, ended));
     }
@@ -98,7 +102,7 @@ static void play_share(void *context, int index, int thread) {
               .population = stage->population,
               .waiting = p->episodes + first,
               .end = p->episodes + SU_MIN(first + p->share, p->count)};
-    play_cast(&c, p->player->streak_above);
+    play_cast(&c, p->player);
 }
 
 void su_play(const su_player *player, su_episode *episodes, size_t count) {

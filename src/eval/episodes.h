@@ -9,9 +9,11 @@
 typedef struct {
     const float *genes; // the policy's parameters in this episode, unless all share the policy's
     su_random random;   // gives the start and any noise
+    void *notes;        // the caller's, for `after_step`
     double score;
     int steps;
-    int streak; // its last steps in a row whose reward was above the player's `streak_above`
+    bool terminated; // and not cut off
+    int streak;      // its last steps in a row whose reward was above the player's `streak_above`
 } su_episode;
 
 typedef struct {
@@ -23,6 +25,9 @@ typedef struct {
     su_worker *worker;
     su_stage *stages;    // one a thread
     double streak_above; // NaN, unless streaks are wanted
+    // Optional. Sees each of the block's active lanes and its episode, also on the step that ends
+    // it, on any thread.
+    void (*after_step)(su_episode *episode, const su_envs *envs, int lane);
 } su_player;
 
 // NULL if the arena fails. It keeps nothing between calls, so give it an arena that is no

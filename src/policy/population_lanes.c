@@ -49,14 +49,28 @@ SU_INLINE int weigh_bands(lanes *out, const lanes *in, group g, su_layer layer, 
     return unit;
 }
 
+// The outputs that compete for one control, and the value that each stands for.
+typedef struct {
+    int first, count, value_stride;
+    const float *values;
+} contest;
+
+// `last` is that of the control before, or zeroed for the first.
+SU_INLINE contest contest_for(const su_policy *policy, int dimension, contest last) {
+    if (policy->head == SU_HEAD_ARGMAX)
+        return (contest){0, su_shape_outputs(&policy->shape), policy->control_size,
+                         policy->controls + dimension};
+    const int first = last.first + last.count;
+    return (contest){first, policy->choices[dimension], 1, policy->controls + first};
+}
+
 // The first of equal outputs wins.
-SU_INLINE lanes pick_control(const su_policy *policy, const lanes *output, int stride,
-                             int dimension) {
-    lanes best = output[0], control = splat(policy->controls[dimension]);
-    for (int i = 1; i < su_shape_outputs(&policy->shape); i++) {
+SU_INLINE lanes pick_control(contest c, const lanes *output, int stride) {
+    output += c.first * stride;
+    lanes best = output[0], control = splat(c.values[0]);
+    for (int i = 1; i < c.count; i++) {
         output += stride;
-        lanes candidate = splat(policy->controls[i * policy->control_size + dimension]);
-        control = choose(*output > best, candidate, control);
+        control = choose(*output > best, splat(c.values[i * c.value_stride]), control);
         best = lanes_max(*output, best);
     }
     return control;
@@ -75,7 +89,7 @@ SU_INLINE void bound_control(lanes *control, const su_policy *policy, const lane
             unit[v] = lanes_clamp(unit[v], -1, 1);
     const real low = policy->control_low[dimension], high = policy->control_high[dimension];
     EACH (v, n)
-        control[v] = (high + low) / 2 + unit[v] * ((high - low) / 2);
+        control[v] = lanes_clamp((high + low) / 2 + unit[v] * ((high - low) / 2), low, high);
 }
 
 SU_INLINE void scale_inputs(lanes *in, const su_policy *policy, const lanes *observation, int n,
@@ -119,12 +133,15 @@ SU_INLINE void act_group(su_population *population, lane_row *control, const lan
     const size_t size = population->size;
     const lanes *output = own ? forward(in, out, (group){policy, own + first * size, size, vectors})
                               : forward(in, out, (group){policy, NULL, size, vectors});
+    contest c = {0};
     for (int i = 0; i < policy->control_size; i++)
-        if (policy->head == SU_HEAD_ARGMAX)
-            EACH (v, vectors)
-                control[i][first + v] = pick_control(policy, output + v, vectors, i);
-        else
+        if (su_head_squashes(policy->head)) {
             bound_control(control[i] + first, policy, output + i * vectors, vectors, i);
+        } else {
+            c = contest_for(policy, i, c);
+            EACH (v, vectors)
+                control[i][first + v] = pick_control(c, output + v, vectors);
+        }
 }
 
 static void act(su_population *population, void *control, const void *observation, int count) {
@@ -134,6 +151,23 @@ static void act(su_population *population, void *control, const void *observatio
         act_group(population, control, observation, first, BUNDLE);
     for (; first < vectors; first++)
         act_group(population, control, observation, first, 1);
+}
+
+static void control_once(double *control, const su_policy *policy, const real *output) {
+    contest c = {0};
+    for (int i = 0; i < policy->control_size; i++) {
+        if (su_head_squashes(policy->head)) {
+            lanes bounded;
+            bound_control(&bounded, policy, &(lanes){output[i]}, 1, i);
+            control[i] = bounded[0];
+            continue;
+        }
+        c = contest_for(policy, i, c);
+        int best = 0;
+        for (int k = 1; k < c.count; k++)
+            best = output[c.first + k] > output[c.first + best] ? k : best;
+        control[i] = c.values[best * c.value_stride];
+    }
 }
 
 // With one observation the lanes hold neighbouring units. Each sum has the order of `weigh`.
@@ -169,17 +203,7 @@ static void act_once(const su_policy *policy, double *control, const float *obse
         out = in;
         in = filled;
     }
-    int best = 0;
-    for (int i = 1; policy->head == SU_HEAD_ARGMAX && i < su_shape_outputs(shape); i++)
-        best = in[i] > in[best] ? i : best;
-    for (int i = 0; i < policy->control_size; i++) {
-        lanes chosen = {0};
-        if (policy->head == SU_HEAD_ARGMAX)
-            chosen[0] = policy->controls[best * policy->control_size + i];
-        else
-            bound_control(&chosen, policy, &(lanes){in[i]}, 1, i);
-        control[i] = chosen[0];
-    }
+    control_once(control, policy, in);
 }
 
 // A lane's parameters lie WIDTH apart.
