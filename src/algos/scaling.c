@@ -70,12 +70,11 @@ static double scale_of(const su_moments *moments) {
 }
 
 su_scaling *su_scaling_create(su_arena *arena, int inputs) {
-    const su_scaling scaling = {inputs, SU_STATE(arena, su_moments, (size_t)inputs + 1),
-                                SU_STATE(arena, float, SU_LANES)};
+    su_scaling scaling = {inputs, SU_STATE(arena, su_moments, (size_t)inputs + 1),
+                          SU_STATE(arena, float, SU_LANES)};
     if (arena->failed)
         return NULL;
-    for (int i = 0; i <= inputs; i++)
-        scaling.moments[i] = no_values(NAN);
+    su_scaling_clear(&scaling);
     return su_arena_copy(arena, &scaling, sizeof scaling);
 }
 
@@ -110,16 +109,25 @@ void su_take_over(su_policy *policy, su_scaling *scaling, const su_policy *saved
 }
 
 void su_scaling_observe(su_scaling *scaling, const su_envs *envs) {
+    const float *row = envs->observation;
+    for (int i = 0; i < scaling->inputs; i++, row += SU_LANES)
+        add_values(&scaling->moments[i], row, envs->count);
+}
+
+void su_scaling_observe_lane(su_scaling *scaling, const su_envs *envs, int lane) {
     for (int i = 0; i < scaling->inputs; i++) {
-        float narrowed[SU_LANES];
-        const float *row = narrowed;
-        if (envs->precision == SU_FLOAT32)
-            row = (const float *)envs->observation + i * SU_LANES;
-        else
-            for (int lane = 0; lane < envs->count; lane++)
-                narrowed[lane] = (float)su_envs_get(envs, envs->observation, i, lane);
-        if (envs->count > 0)
-            add_values(&scaling->moments[i], row, envs->count);
+        const float value = (float)su_envs_get(envs, envs->observation, i, lane);
+        if (isfinite(value))
+            add_values(&scaling->moments[i], &value, 1);
+    }
+}
+
+void su_scaling_clear(su_scaling *scaling) {
+    for (su_moments *moments = scaling->moments; moments <= scaling->moments + scaling->inputs;
+         moments++) {
+        const bool settled = moments->settled;
+        *moments = no_values(NAN);
+        moments->settled = settled;
     }
 }
 

@@ -32,11 +32,17 @@ bool su_units_are_known(const su_task *task);
 bool su_scaling_guess(su_scaling *scaling, const su_task *task, double weight);
 
 // Copies the saved policy's weights and scaling, which no later measurement changes. An input that
-// it was blind to is measured anew, and its weights start at 0. See su_check_start.
+// it was blind to is measured anew, and its weights start at 0. See su_check_head.
 void su_take_over(su_policy *policy, su_scaling *scaling, const su_policy *saved);
 
-// Counts the observation in each active lane, in either precision.
+// Counts the observation in each active lane of a block in float32.
 void su_scaling_observe(su_scaling *scaling, const su_envs *envs);
+
+// The same for one lane, in either precision, without its values that are not finite.
+void su_scaling_observe_lane(su_scaling *scaling, const su_envs *envs, int lane);
+
+// Forgets all values, but not which inputs are settled.
+void su_scaling_clear(su_scaling *scaling);
 
 // Counts each active lane's discounted return. Call it after a step in float32, before any reset.
 void su_scaling_reward(su_scaling *scaling, const su_envs *envs, double gamma);

@@ -140,7 +140,7 @@ static void openblas_gradients_match_finite_differences(void **state) {
 static void fused_gradients_match_openblas_and_the_baseline(void **state) {
     for (int n = 0; n < TRIALS; n++) {
         trial *t = begin_trial(n);
-        su_isa_limit(SU_BASELINE);
+        su_isa_limit(SU_MIN(isa_of(state), SU_FIRST_FUSED_ISA));
         const float *baseline = batch_gradient(t, SU_ENGINE_FUSED);
         su_isa_limit(isa_of(state));
         const float *fused = batch_gradient(t, SU_ENGINE_FUSED);
@@ -173,7 +173,7 @@ static float *learn_online(trial *t, su_engine engine, int steps) {
 
 // Adam stretches a gradient that is all rounding into a whole step, so a rare weight may stray.
 static void check_online(trial *t, su_isa isa, int steps) {
-    su_isa_limit(SU_BASELINE);
+    su_isa_limit(SU_MIN(isa, SU_FIRST_FUSED_ISA));
     const float *baseline = learn_online(t, SU_ENGINE_FUSED, steps);
     su_isa_limit(isa);
     const float *fused = learn_online(t, SU_ENGINE_FUSED, steps);
