@@ -12,6 +12,7 @@
 #include "config/config.h"
 #include "core/file.h"
 #include "store/results.h"
+#include "store/store.h"
 
 int enter_scratch(void **state) {
     char name[] = P_tmpdir "/swingup-test-XXXXXX";
@@ -62,6 +63,32 @@ attempt train(const char *folder, const char *config) {
     assert_int_equal(a.progress.finished, a.progress.runs);
     assert_near(a.progress.fraction, 1, 0);
     return a;
+}
+
+void make_up_folder(const char *folder, const char *config, made_up_run *fill, void *context) {
+    su_error error;
+    su_study *study = su_study_parse(config, strlen(config), "study.yaml", NULL, 0, &error);
+    assert_succeeds(study, error);
+    const su_run_options options = {.folder = folder};
+    su_store store;
+    assert_succeeds(su_store_open(&store, study, &options, &error), error);
+    for (size_t i = 0; i < study->experiment_count; i++)
+        for (int run = 0; run < study->experiments[i].runs; run++) {
+            su_run_output output = {.result.run = run};
+            fill(&output, study, i, context);
+            for (int m = 0; m < SU_METRIC_COUNT; m++)
+                output.result.score[m] = su_run_measure(&output.result, su_metric_names[m]);
+            const su_curve curve = su_run_curve(&output.result, SU_TRAIN);
+            output.result.curve = (su_curve_point *)curve.points;
+            output.result.curve_points = curve.count;
+            su_text record = {0};
+            su_record_encode(&record, store.keys[i], &output, &store.platform);
+            assert_succeeds(su_store_add(&store, i, &record, &error), error);
+            su_text_free(&record);
+            su_run_output_free(&output);
+        }
+    assert_succeeds(su_store_close(&store, &error), error);
+    su_study_destroy(study);
 }
 
 pid_t start_training(attempt a, const char *folder, const char *config) {

@@ -5,6 +5,7 @@
 
 #include "run/runner.h"
 #include "store/folder.h"
+#include "store/run_result.h"
 #include "support/check.h"
 
 // Entries for a config's `experiments`, each of a few milliseconds a run. `more` adds settings.
@@ -33,6 +34,11 @@ bool try_training(attempt *a, const char *folder, const char *config);
 
 // Must succeed.
 attempt train(const char *folder, const char *config);
+
+// A folder whose runs are whatever `fill` says. The output comes zeroed but for its run's number.
+typedef void made_up_run(su_run_output *output, const su_study *study, size_t experiment,
+                         void *context);
+void make_up_folder(const char *folder, const char *config, made_up_run *fill, void *context);
 
 // In a child process, which exits with the attempt's su_status.
 pid_t start_training(attempt a, const char *folder, const char *config);
