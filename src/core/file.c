@@ -158,28 +158,28 @@ static bool set_aside(const char *path, su_listener listener, su_error *error) {
     return true;
 }
 
-bool su_file_claim(const char *path, const su_claim *claim, su_error *error) {
+bool su_file_claim(const char *path, const su_guard *guard, su_error *error) {
     struct stat status;
-    const bool keeps = claim->if_foreign == SU_SET_ASIDE;
+    const bool keeps = guard->if_foreign == SU_SET_ASIDE;
     if ((keeps ? lstat : stat)(path, &status) != 0)
         return true;
     if (S_ISDIR(status.st_mode))
         return su_fail(error, SU_INVALID, "cannot write %s: it is a folder", path);
-    if (S_ISREG(status.st_mode) ? status.st_size == 0 || claim->if_foreign == SU_FORCE ||
-                                      su_file_examine(path, claim->is_ours, claim->context)
+    if (S_ISREG(status.st_mode) ? status.st_size == 0 || guard->if_foreign == SU_FORCE ||
+                                      su_file_examine(path, guard->is_ours, guard->context)
                                 : !keeps)
         return true;
     if (keeps)
-        return set_aside(path, claim->listener, error);
+        return set_aside(path, guard->listener, error);
     return su_fail(error, SU_INVALID,
                    "%s is not %s that swingup wrote, and would be lost; choose another name, or "
                    "give --force",
-                   path, claim->kind);
+                   path, guard->kind);
 }
 
-bool su_file_save(const char *path, const su_text *contents, const su_claim *claim,
+bool su_file_save(const char *path, const su_text *contents, const su_guard *guard,
                   su_error *error) {
-    return (!contents->failed || su_fail_memory(error)) && su_file_claim(path, claim, error) &&
+    return (!contents->failed || su_fail_memory(error)) && su_file_claim(path, guard, error) &&
            su_file_write(path, contents, error);
 }
 

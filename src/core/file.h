@@ -57,17 +57,17 @@ typedef struct {
     const void *context;
     su_if_foreign if_foreign;
     su_listener listener;
-} su_claim;
+} su_guard;
 
 // The one routine that decides whether a path may be replaced. Nothing is lost with a missing or
 // empty file, a pipe or a device. A link stands for what it leads to, but is itself set aside.
-bool su_file_claim(const char *path, const su_claim *claim, su_error *error);
+bool su_file_claim(const char *path, const su_guard *guard, su_error *error);
 
 // Claims and writes.
-bool su_file_save(const char *path, const su_text *contents, const su_claim *claim,
+bool su_file_save(const char *path, const su_text *contents, const su_guard *guard,
                   su_error *error);
 
-// For su_claim.is_ours: `text` is what every file of the kind begins with.
+// For su_guard.is_ours: `text` is what every file of the kind begins with.
 bool su_begins_with(const char *bytes, size_t size, const void *text);
 
 // Calls `use` on the file's bytes, which are mapped rather than read. False if it cannot be opened,

@@ -132,11 +132,11 @@ static bool announce(su_ledger *ledger, const char *name, su_word *checksum, su_
         !su_file_examine(draft->temporary.text, note_checksum, checksum))
         return su_fail_errno(error, "cannot write %s", draft->path.text);
     remember(ledger, name, checksum->text);
-    const su_claim claim = {.is_ours = is_among,
+    const su_guard guard = {.is_ours = is_among,
                             .context = json_object_get(ledger->known, name),
                             .if_foreign = SU_SET_ASIDE,
                             .listener = ledger->listener};
-    return su_file_claim(draft->path.text, &claim, error) &&
+    return su_file_claim(draft->path.text, &guard, error) &&
            (dprintf(ledger->file, "%s %s\n", checksum->text, name) > 0 ||
             su_fail_errno(error, "cannot write %s/" SU_LEDGER_FILE, ledger->folder.text));
 }

@@ -91,7 +91,7 @@ static bool read_experiment(su_results *results, size_t index, json_t *descripti
     e->task_build = "";
     e->test = (su_test_settings){.seed = (int64_t)results->seed, .episodes = 100};
     e->reference_low = e->reference_high = NAN;
-    e->tuning.winner = -1;
+    e->tuning.winner = e->tuning.defaults = -1;
     su_setting_facts *facts = SU_SCRATCH(arena, su_setting_facts, e->task_setting_count);
     e->task_setting_facts = facts;
     su_task *task = su_task_create(e->task, NULL);

@@ -31,11 +31,22 @@ typedef struct {
     double score;   // by validation; NaN if its runs failed
 } su_trial_results;
 
+// One setting that was searched.
 typedef struct {
-    const su_pair *space; // each setting's range, as the config writes it
+    const char *setting;
+    double low, high; // NaN for a list of choices
+    bool is_log;
+    bool low_is_limit, high_is_limit; // the setting accepts nothing beyond
+    const char *const *choices;
+    size_t choice_count;
+} su_searched_range;
+
+typedef struct {
+    const su_searched_range *space;
     size_t space_count;
     const su_trial_results *trials; // none unless the experiment is tuned
     size_t trial_count;
+    int defaults; // the trial that is the experiment as it would be untuned, or −1
     int winner; // an index of `trials`, whose settings are the experiment's; −1 until it is known
 } su_tuning_results;
 
