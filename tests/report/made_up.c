@@ -1,42 +1,31 @@
 #include "report/made_up.h"
 
-#include "config/config.h"
 #include "report/report.h"
-#include "store/store.h"
 
-static void add_run(su_store *store, size_t experiment, int run, double score) {
-    const su_budget budget = store->study->experiments[experiment].budget;
+static void fill_run(su_run_output *output, const su_study *study, size_t experiment, void *give) {
+    const int run = output->result.run;
+    const double score = (*(score_of **)give)((int)experiment, run);
+    const su_budget budget = study->experiments[experiment].budget;
     const int64_t steps = budget.amount * (budget.unit == SU_EPISODES ? 100 : 1);
-    su_curve_point curve[] = {{100, 1, score - 1}, {steps, steps / 100, score}};
-    const su_run_output output = {.result = {
-                                      .run = run,
-                                      .status = isnan(score) ? SU_RUN_DIVERGED : SU_RUN_OK,
-                                      .steps = steps,
-                                      .episodes = steps / 100,
-                                      .seconds = 1 + run,
-                                      .score = {score, score, NAN, NAN, NAN, NAN, NAN},
-                                      .curve = curve,
-                                      .curve_points = isnan(score) ? 0 : SU_COUNT_OF(curve),
-                                  }};
-    su_text record = {0};
-    su_error error;
-    su_record_encode(&record, store->keys[experiment], &output, &store->platform);
-    assert_succeeds(su_store_add(store, experiment, &record, &error), error);
-    su_text_free(&record);
+    output->result = (su_run_result){.run = run,
+                                     .status = isnan(score) ? SU_RUN_DIVERGED : SU_RUN_OK,
+                                     .cause = "",
+                                     .steps = steps,
+                                     .episodes = steps / 100,
+                                     .seconds = 1 + run};
+    if (isnan(score))
+        return;
+    const su_measure measures[] = {{SU_TRAIN, score}, {SU_TEST, score}};
+    const su_curve_point points[] = {{100, 1, score - 1}, {steps, steps / 100, score}};
+    const su_curve curve = {SU_TRAIN, su_arena_copy(&output->arena, points, sizeof points), 2};
+    output->result.measures = su_arena_copy(&output->arena, measures, sizeof measures);
+    output->result.measure_count = SU_COUNT_OF(measures);
+    output->result.curves = su_arena_copy(&output->arena, &curve, sizeof curve);
+    output->result.curve_count = 1;
 }
 
 void make_up(const char *folder, const char *config, score_of *score) {
-    su_error error;
-    su_study *study = su_study_parse(config, strlen(config), "study.yaml", NULL, 0, &error);
-    assert_succeeds(study, error);
-    const su_run_options options = {.folder = folder};
-    su_store store;
-    assert_succeeds(su_store_open(&store, study, &options, &error), error);
-    for (size_t i = 0; i < study->experiment_count; i++)
-        for (int run = 0; run < study->experiments[i].runs; run++)
-            add_run(&store, i, run, score((int)i, run));
-    assert_succeeds(su_store_close(&store, &error), error);
-    su_study_destroy(study);
+    make_up_folder(folder, config, fill_run, (void *)&score);
 }
 
 const char *contents_of(const char *path) {
