@@ -17,6 +17,10 @@ SU_API void su_task_destroy(su_task *task);
 // `value` is written as in a config. `swingup list TASK` shows the settings.
 SU_API bool su_task_set(su_task *task, const char *name, const char *value, su_error *error);
 
+// `key` is "task.mass", "conditions.delay" or "conditions.randomize.mass". A setting that is given
+// a value in this way is no longer randomised.
+SU_API bool su_task_change(su_task *task, const char *key, const char *value, su_error *error);
+
 // The pointers last as long as the task.
 typedef struct {
     const char *name;
@@ -24,6 +28,8 @@ typedef struct {
     const float *control_low, *control_high; // [control_size]
     int control_levels; // of a discrete task, evenly spaced in each dimension; otherwise 0
     int max_steps;
+    const char *const *observation_names, *const *control_names; // one for each
+    const int *each_levels; // [control_size], where they differ by control; otherwise NULL
 } su_task_info;
 
 SU_API su_task_info su_task_describe(const su_task *task);
@@ -46,6 +52,13 @@ typedef struct {
 SU_API su_simulator *su_simulator_create(const su_task *task, size_t count, su_precision precision,
                                          uint64_t seed, su_error *error);
 SU_API void su_simulator_destroy(su_simulator *simulator);
+
+// Gymnasium's default: an environment whose episode has ended shows its final observation, and the
+// next step ignores its control and resets it, with a reward of 0.
+SU_API void su_simulator_defer_resets(su_simulator *simulator);
+
+// Fails once the task has, as a plug-in may. From then on every reward is NaN.
+SU_API bool su_simulator_check(const su_simulator *simulator, su_error *error);
 
 // Always the same arrays, which each step overwrites.
 SU_API const su_timestep *su_simulator_timestep(const su_simulator *simulator);

@@ -11,7 +11,8 @@ enum { MAX_ENVIRONMENTS = 1 << 24 };
 
 typedef struct {
     su_envs *envs;
-    size_t first; // the index of its first environment
+    size_t first;     // the index of its first environment
+    uint64_t waiting; // lanes whose reset is deferred
 } block;
 
 struct su_simulator {
@@ -19,6 +20,7 @@ struct su_simulator {
     const su_rows *rows;
     block *blocks;
     size_t count, block_count;
+    bool defers_resets;
     float *observations, *final_observations;
     double *rewards, *scores;
     bool *terminated, *truncated;
@@ -33,7 +35,10 @@ su_task_info su_task_describe(const su_task *task) {
                           .control_low = type->control_low,
                           .control_high = type->control_high,
                           .control_levels = type->control_levels,
-                          .max_steps = su_task_max_steps(task)};
+                          .max_steps = su_task_max_steps(task),
+                          .observation_names = type->observation_names,
+                          .control_names = type->control_names,
+                          .each_levels = type->each_levels};
 }
 
 static void show_observations(su_simulator *simulator, block b) {
@@ -79,12 +84,24 @@ su_simulator *su_simulator_create(const su_task *task, size_t count, su_precisio
     for (size_t first = 0; first < count && !arena->failed; first += SU_LANES) {
         const int lanes = (int)SU_MIN(count - first, SU_LANES);
         draft.blocks[first / SU_LANES] =
-            (block){su_envs_create(arena, task, precision, SU_TRAINING, lanes), first};
+            (block){su_envs_create(arena, task, precision, SU_TRAINING, lanes), first, 0};
     }
     su_simulator *simulator = su_handle_adopt(arena, sizeof draft, error);
-    if (simulator)
-        begin_episodes(simulator, seed);
-    return simulator;
+    if (!simulator)
+        return NULL;
+    begin_episodes(simulator, seed);
+    if (su_simulator_check(simulator, error))
+        return simulator;
+    su_simulator_destroy(simulator);
+    return NULL;
+}
+
+void su_simulator_defer_resets(su_simulator *simulator) {
+    simulator->defers_resets = true;
+}
+
+bool su_simulator_check(const su_simulator *simulator, su_error *error) {
+    return su_arena_check(&simulator->arena, error);
 }
 
 void su_simulator_destroy(su_simulator *simulator) {
@@ -109,7 +126,6 @@ static void end_episodes(su_simulator *simulator, block b, uint64_t ended) {
             simulator->final_observations[index * (size_t)size + (size_t)i] =
                 (float)su_envs_get(envs, envs->observation, i, lane);
     }
-    su_envs_reset(envs, ended);
 }
 
 void su_simulator_step(su_simulator *simulator, const double *controls) {
@@ -121,11 +137,15 @@ void su_simulator_step(su_simulator *simulator, const double *controls) {
         const int size = envs->task->type->control_size;
         simulator->rows->from_doubles(envs->control, SU_LANES, controls + b.first * (size_t)size,
                                       size, envs->count);
-        su_envs_step(envs);
+        su_envs_step_some(envs, su_first_lanes(envs->count) & ~b.waiting);
         simulator->rows->to_doubles(simulator->rewards + b.first, envs->reward, SU_LANES, 1,
                                     envs->count);
-        if (envs->terminated | envs->truncated)
-            end_episodes(simulator, b, envs->terminated | envs->truncated);
+        for (uint64_t left = b.waiting; left;)
+            simulator->rewards[b.first + (size_t)su_pop_lane(&left)] = 0;
+        const uint64_t ended = envs->terminated | envs->truncated;
+        end_episodes(simulator, b, ended);
+        su_envs_reset(envs, simulator->defers_resets ? b.waiting : ended);
+        simulator->blocks[i].waiting = simulator->defers_resets ? ended : 0;
         show_observations(simulator, b);
     }
 }

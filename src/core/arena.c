@@ -44,7 +44,15 @@ char *su_arena_string(su_arena *arena, const char *text) {
     return su_arena_copy(arena, text, strlen(text) + 1);
 }
 
+void su_arena_own(su_arena *arena, su_resource *resource) {
+    resource->older = arena->resources;
+    arena->resources = resource;
+}
+
 void su_arena_free(su_arena *arena) {
+    for (su_resource *resource = arena->resources; resource; resource = resource->older)
+        if (resource->release)
+            resource->release(resource);
     // The arena may live inside one of its own blocks.
     struct su_block *block = arena->newest;
     *arena = (su_arena){0};
@@ -55,6 +63,13 @@ void su_arena_free(su_arena *arena) {
     }
 }
 
+bool su_arena_check(const su_arena *arena, su_error *error) {
+    for (const su_resource *resource = arena->resources; resource; resource = resource->older)
+        if (resource->error.status != SU_OK)
+            return su_fail(error, resource->error.status, "%s", resource->error.message);
+    return !arena->failed || su_fail_memory(error);
+}
+
 size_t su_arena_state_size(const su_arena *arena) {
     size_t size = 0;
     for (const struct su_block *block = arena->newest; block; block = block->older)
@@ -63,6 +78,9 @@ size_t su_arena_state_size(const su_arena *arena) {
 }
 
 void su_arena_save(const su_arena *arena, void *buffer) {
+    for (su_resource *resource = arena->resources; resource; resource = resource->older)
+        if (resource->save)
+            resource->save(resource);
     char *at = buffer;
     for (const struct su_block *block = arena->newest; block; block = block->older) {
         memcpy(at, block->bytes, block->state_size);
@@ -76,4 +94,7 @@ void su_arena_restore(su_arena *arena, const void *buffer) {
         memcpy(block->bytes, at, block->state_size);
         at += block->state_size;
     }
+    for (su_resource *resource = arena->resources; resource; resource = resource->older)
+        if (resource->restore)
+            resource->restore(resource);
 }

@@ -1,15 +1,35 @@
 // The Acrobot of Sutton and Barto's book, as Gymnasium steps it, and its two tasks. Each link has
 // its centre of mass at its middle and a moment of inertia of mass·length², which at the default
 // settings are Gymnasium's values.
-#include "core/lane_math.h"
-#include "env/envs.h"
+//
+// θ1 is the upper link's angle from hanging, and θ2 the lower link's from the upper. With the lower
+// link's own angle φ = θ1 + θ2, and the torque τ between the links, Lagrange's equations are
+//
+//     I1 θ1″ + k cos θ2 φ″ =  k sin θ2 φ′²  − W1 sin θ1 − τ
+//     k cos θ2 θ1″ + I2 φ″ = −k sin θ2 θ1′² − W2 sin φ  + τ
+//
+// where, for masses m, lengths l and centres c = l/2,
+//
+//     I1 = m1 (c1² + l1²) + m2 l1²      W1 = (m1 c1 + m2 l1) g      k = m2 l1 c2
+//     I2 = m2 (c2² + l2²)               W2 = m2 c2 g
+//
+// Their sum is the book's first equation, and the second is its second. The code divides both by k.
+#include "env/substeps.h"
 
 typedef struct {
     su_episode_settings episode;
     double mass1, mass2, length1, length2, torque_limit, torque_noise, dt;
     double start_noise, test_noise, upright_starts;
     int upright_steps;
+    bool single_step;
 } acrobot_settings;
+
+static bool has_upright_starts(const void *values, const su_task *task) {
+    (void)task;
+    return ((const acrobot_settings *)values)->upright_starts > 0;
+}
+
+static const su_proviso starts_upright = {has_upright_starts, "with upright_starts above 0"};
 
 #define ACROBOT_SETTINGS(max_steps, training_noise)                                                \
     SU_EPISODE_SETTINGS(max_steps),                                                                \
@@ -22,13 +42,16 @@ typedef struct {
                 "Largest uniform noise on the torque, N m"),                                       \
         SU_REAL(acrobot_settings, dt, "0.2", 1e-4, 0.5, "Time step, s"),                           \
         SU_REAL(acrobot_settings, start_noise, training_noise, 0, 4,                               \
-                "Training starts are uniform within this of rest"),                                \
+                "Training starts are uniform within this of rest", .role = SU_TRAINING_ONLY,       \
+                .in_test = "test_noise"),                                                          \
         SU_REAL(acrobot_settings, test_noise, "0.1", 0, 4,                                         \
-                "Held-out starts are uniform within this of rest"),                                \
+                "Held-out starts are uniform within this of rest", .role = SU_TEST_ONLY),          \
         SU_REAL(acrobot_settings, upright_starts, "0", 0, 1,                                       \
-                "Share of training episodes that start near upright"),                             \
+                "Share of training episodes that start near upright", .role = SU_TRAINING_ONLY),   \
         SU_COUNT(acrobot_settings, upright_steps, "1e6", 1, 1e6,                                   \
-                 "Steps until such an episode is cut off, if before max_steps")
+                 "Steps until such an episode is cut off, if before max_steps",                    \
+                 .role = SU_TRAINING_ONLY, .applies = &starts_upright),                            \
+        SU_SINGLE_STEP(acrobot_settings)
 
 static const su_setting swing_settings[] = {ACROBOT_SETTINGS("500", "0.1"), {0}};
 static const su_setting height_settings[] = {ACROBOT_SETTINGS("200", "0"), {0}};
@@ -41,46 +64,79 @@ enum { COS1 = MOTION_SIZE, SIN1, COS2, SIN2, BEGAN_UPRIGHT, STATE_SIZE };
 static const double GRAVITY = 9.8, MAX_SPEED1 = 4 * M_PI, MAX_SPEED2 = 9 * M_PI;
 static const real GOAL_HEIGHT = (real)0.75;
 
-// The constant factors in the equations of motion, each divided by the one that couples the links.
-typedef struct {
-    real inertia1, inertia2, weight1, weight2, torque;
-} mechanics;
+// Rows of the constants. A substep lasts H; a TURN is that in half turns for each rad/s.
+enum { I1, I2, I1_I2, MINUS_W1, MINUS_W2, PER_TORQUE, TORQUE, TORQUE_NOISE, DROP1, DROP2 };
+enum { SUBSTEPS = DROP2 + 1, H, HALF_H, SIXTH_H, TURN, HALF_TURN, CONSTANT_COUNT };
 
-static mechanics mechanics_of(const acrobot_settings *s) {
+static void derive_mechanics(double *c, const acrobot_settings *s) {
     const double centre1 = s->length1 / 2, centre2 = s->length2 / 2;
-    const double unit = 1 / (s->mass2 * s->length1 * centre2);
-    const double inertia1 = s->mass1 * (centre1 * centre1 + s->length1 * s->length1) +
-                            s->mass2 * s->length1 * s->length1;
-    const double inertia2 = s->mass2 * (centre2 * centre2 + s->length2 * s->length2);
-    return (mechanics){.inertia1 = (real)(inertia1 * unit),
-                       .inertia2 = (real)(inertia2 * unit),
-                       .weight1 =
-                           (real)((s->mass1 * centre1 + s->mass2 * s->length1) * GRAVITY * unit),
-                       .weight2 = (real)(s->mass2 * centre2 * GRAVITY * unit),
-                       .torque = (real)unit};
+    const double unit = 1 / (s->mass2 * s->length1 * centre2), span = 2 * (s->length1 + s->length2);
+    c[I1] = (s->mass1 * (centre1 * centre1 + s->length1 * s->length1) +
+             s->mass2 * s->length1 * s->length1) *
+            unit;
+    c[I2] = s->mass2 * (centre2 * centre2 + s->length2 * s->length2) * unit;
+    c[I1_I2] = (real)c[I1] * (real)c[I2];
+    c[MINUS_W1] = -(s->mass1 * centre1 + s->mass2 * s->length1) * GRAVITY * unit;
+    c[MINUS_W2] = -s->mass2 * centre2 * GRAVITY * unit;
+    c[PER_TORQUE] = unit;
+    c[TORQUE] = (real)unit * (real)s->torque_limit;
+    c[TORQUE_NOISE] = s->torque_noise;
+    c[DROP1] = -s->length1 / span;
+    c[DROP2] = -s->length2 / span;
 }
+
+// How much of the plant's own time a step spans, against the default settings: by the accelerations
+// of gravity and the motor, by those that each link's speed gives the other, or by the speeds
+// alone.
+static double pace(const acrobot_settings *s) {
+    double c[CONSTANT_COUNT];
+    derive_mechanics(c, s);
+    const double torque = c[PER_TORQUE] * (s->torque_limit + s->torque_noise);
+    const double driven = torque * (c[I1] + c[I2] + 2) - c[I2] * c[MINUS_W1] - c[I1] * c[MINUS_W2];
+    const double worst = SU_MAX(driven / 13.2, (c[I1] + c[I2]) / 0.683) / (c[I1] * c[I2] - 1);
+    return sqrt(SU_MAX(worst, 1)) * s->dt / 0.2;
+}
+
+// The error of a Runge-Kutta step grows with the fifth power of its length.
+static bool is_too_fast(const void *values) {
+    const double x = pace(values);
+    return x * x * x * x * x > TOLERATED_ERROR;
+}
+
+static void derive(double *c, const void *values) {
+    const acrobot_settings *s = values;
+    derive_mechanics(c, s);
+    c[SUBSTEPS] = s->single_step || !is_too_fast(s) ? 1 : ceil(1.5 * pace(s));
+    c[H] = s->dt / c[SUBSTEPS];
+    c[HALF_H] = c[H] / 2;
+    c[SIXTH_H] = c[H] / 6;
+    c[TURN] = c[H] * M_1_PI;
+    c[HALF_TURN] = c[HALF_H] * M_1_PI;
+}
+
+// A constant of vector v of the bundle that `constants` points at.
+#define OF(row, v) (&CONSTANT(row))[v]
 
 // One value for each joint of a bundle's vectors.
 typedef lanes joints[2][BUNDLE];
 
-// Solves [inertia1 cos θ2; cos θ2 inertia2]·(θ1″, θ1″ + θ2″) = force.
-SU_INLINE void accelerate(joints acceleration, const mechanics *m, joints sine, joints cosine,
+// Solves the equations of motion for θ1″ and φ″, and returns θ1″ and θ2″.
+SU_INLINE void accelerate(joints acceleration, const lanes *constants, joints sine, joints cosine,
                           joints speed, const lanes *torque, int n) {
     lanes inverse[BUNDLE], force1[BUNDLE], force2[BUNDLE];
     EACH (v, n)
-        inverse[v] = 1 / mul_add(-cosine[1][v], cosine[1][v], splat(m->inertia1 * m->inertia2));
+        inverse[v] = 1 / mul_add(-cosine[1][v], cosine[1][v], OF(I1_I2, v));
     EACH (v, n) {
-        const lanes sin_sum = mul_add(sine[0][v], cosine[1][v], cosine[0][v] * sine[1][v]);
-        const lanes speed_sum = speed[0][v] + speed[1][v];
-        force1[v] = mul_add(sine[1][v], speed_sum * speed_sum,
-                            mul_add(splat(-m->weight1), sine[0][v], -torque[v]));
-        force2[v] = mul_add(splat(-m->weight2), sin_sum,
+        const lanes sin_phi = mul_add(sine[0][v], cosine[1][v], cosine[0][v] * sine[1][v]);
+        const lanes phi_speed = speed[0][v] + speed[1][v];
+        force1[v] = mul_add(sine[1][v], phi_speed * phi_speed,
+                            mul_add(OF(MINUS_W1, v), sine[0][v], -torque[v]));
+        force2[v] = mul_add(OF(MINUS_W2, v), sin_phi,
                             mul_add(-sine[1][v], speed[0][v] * speed[0][v], torque[v]));
     }
     EACH (v, n) {
-        acceleration[0][v] =
-            mul_add(-cosine[1][v], force2[v], m->inertia2 * force1[v]) * inverse[v];
-        acceleration[1][v] = mul_add(mul_add(-cosine[1][v], force1[v], m->inertia1 * force2[v]),
+        acceleration[0][v] = mul_add(-cosine[1][v], force2[v], OF(I2, v) * force1[v]) * inverse[v];
+        acceleration[1][v] = mul_add(mul_add(-cosine[1][v], force1[v], OF(I1, v) * force2[v]),
                                      inverse[v], -acceleration[0][v]);
     }
 }
@@ -105,13 +161,20 @@ static void observe(su_envs *envs, int v) {
     observe_vector(envs->observation, envs->state, v);
 }
 
-// One step of the classic Runge-Kutta method, for `n` vectors from `first` on. Angles are in half
-// turns here. A stage's angles do not depend on the accelerations of the stage before it, so their
-// sines are found while those are still under way.
-SU_INLINE void integrate(lane_row *restrict state, const lanes *torque, const mechanics *m,
-                         double dt, int first, int n) {
-    const double reach[] = {dt / 2, dt / 2, dt};
-    joints start, speed, sine, cosine, acceleration[4];
+// Gymnasium clips the speeds after its one step. Under substeps they are limited throughout.
+SU_INLINE lanes limit_speed(lanes speed, int joint) {
+    const real top = (real)(joint == 0 ? MAX_SPEED1 : MAX_SPEED2);
+    return lanes_clamp(speed, -top, top);
+}
+
+// One step of the classic Runge-Kutta method, for `n` vectors from `first` on; if `is_fine`, the
+// substep after `done` of them. Angles are in half turns here. A stage's angles do not depend on
+// the accelerations of the stage before it, so their sines are found while those are still under
+// way.
+SU_INLINE void integrate(lane_row *restrict state, const lanes *restrict constants,
+                         const lanes *torque, int first, int n, bool is_fine, real done) {
+    joints start, speed, sine, cosine, acceleration[4], excess = {0};
+    constants += first;
     EACH (j, 2)
         EACH (v, n) {
             start[j][v] = state[THETA1 + j][first + v] * (real)M_1_PI;
@@ -120,70 +183,87 @@ SU_INLINE void integrate(lane_row *restrict state, const lanes *torque, const me
             cosine[j][v] = state[COS1 + 2 * j][first + v];
         }
     EACH (stage, 3) {
-        accelerate(acceleration[stage], m, sine, cosine, speed, torque + first, n);
+        accelerate(acceleration[stage], constants, sine, cosine, speed, torque + first, n);
         EACH (j, 2) {
             lanes angle[BUNDLE];
             EACH (v, n)
-                angle[v] = mul_add(splat((real)(reach[stage] * M_1_PI)), speed[j][v], start[j][v]);
+                angle[v] = mul_add(OF(stage < 2 ? HALF_TURN : TURN, v), speed[j][v], start[j][v]);
             bundle_sincos_pi(sine[j], cosine[j], angle, n);
-            EACH (v, n)
-                speed[j][v] = mul_add(splat((real)reach[stage]), acceleration[stage][j][v],
-                                      state[OMEGA1 + j][first + v]);
+            EACH (v, n) {
+                const lanes free = mul_add(OF(stage < 2 ? HALF_H : H, v), acceleration[stage][j][v],
+                                           state[OMEGA1 + j][first + v]);
+                speed[j][v] =
+                    is_fine ? choose(OF(SUBSTEPS, v) > 1, limit_speed(free, j), free) : free;
+                excess[j][v] += (free - speed[j][v]) * (real)(stage < 2 ? 1.0 / 3 : 1.0 / 6);
+            }
         }
     }
-    accelerate(acceleration[3], m, sine, cosine, speed, torque + first, n);
+    accelerate(acceleration[3], constants, sine, cosine, speed, torque + first, n);
     EACH (j, 2) {
-        const real limit = (real)(j == 0 ? MAX_SPEED1 : MAX_SPEED2);
-        lanes angle[BUNDLE], *omega = state[OMEGA1 + j] + first;
+        lanes *theta = state[THETA1 + j] + first, *omega = state[OMEGA1 + j] + first;
         EACH (v, n) {
             const lanes middle = acceleration[1][j][v] + acceleration[2][j][v];
             const lanes early = acceleration[0][j][v] + middle,
                         late = middle + acceleration[3][j][v];
-            angle[v] = mul_add(splat((real)(dt * M_1_PI)),
-                               mul_add(splat((real)(dt / 6)), early, omega[v]), start[j][v]);
-            omega[v] =
-                lanes_clamp(mul_add(splat((real)(dt / 6)), early + late, omega[v]), -limit, limit);
+            const lanes mean_speed = mul_add(OF(SIXTH_H, v), early, omega[v]);
+            const lanes angle =
+                mul_add(OF(TURN, v), is_fine ? mean_speed - excess[j][v] : mean_speed, start[j][v]);
+            const lane_mask moves = (is_fine ? OF(SUBSTEPS, v) : splat(1)) > done;
+            theta[v] = choose(moves, (angle - whole_turns(angle)) * (real)M_PI, theta[v]);
+            omega[v] = choose(
+                moves, limit_speed(mul_add(OF(SIXTH_H, v), early + late, omega[v]), j), omega[v]);
         }
-        EACH (v, n)
-            state[THETA1 + j][first + v] = (angle[v] - whole_turns(angle[v])) * (real)M_PI;
         find_sines(state, j, first, n);
     }
 }
 
-// From 0, hanging, to 1, upright.
-SU_INLINE lanes tip_height(const acrobot_settings *s, lanes cos1, lanes cos_sum) {
-    const double span = 2 * (s->length1 + s->length2);
-    return mul_add(splat((real)(-s->length2 / span)), cos_sum,
-                   mul_add(splat((real)(-s->length1 / span)), cos1, splat((real)0.5)));
+// Whether a constant exceeds `bound`, for each of the active lanes.
+static uint64_t lanes_above(const su_envs *envs, int row, real bound) {
+    uint64_t above = 0;
+    for (int v = 0; v < vectors_for(envs->count); v++)
+        above |= mask_bits(((lane_row *)envs->constants)[row][v] > bound) << v * WIDTH;
+    return above & su_first_lanes(envs->count);
 }
 
-// The height task's step: the reward is the height.
-static void step_height(su_envs *envs) {
-    const acrobot_settings s = *(const acrobot_settings *)envs->task->settings;
+SU_INLINE void integrate_all(su_envs *envs, const lanes *torque, bool is_fine, real done) {
     const int vectors = vectors_for(envs->count);
-    lane_row *state = envs->state, *observation = envs->observation, torque;
-    lanes *reward = envs->reward;
-    const mechanics m = mechanics_of(&s);
-    for (int v = 0; v < vectors; v++)
-        torque[v] = m.torque * (real)s.torque_limit * ((const lanes *)envs->control)[v];
-    for (int lane = 0; s.torque_noise > 0 && lane < envs->count; lane++)
-        torque[lane / WIDTH][lane % WIDTH] +=
-            m.torque *
-            (real)su_random_between(&envs->random[lane], -s.torque_noise, s.torque_noise);
-
     int first = 0;
     for (; first + BUNDLE <= vectors; first += BUNDLE)
-        integrate(state, torque, &m, s.dt, first, BUNDLE);
+        integrate(envs->state, envs->constants, torque, first, BUNDLE, is_fine, done);
     for (; first < vectors; first++)
-        integrate(state, torque, &m, s.dt, first, 1);
+        integrate(envs->state, envs->constants, torque, first, 1, is_fine, done);
+}
+
+// The height task's step: the reward is the height of the tip, from 0, hanging, to 1, upright.
+static void step_height(su_envs *envs) {
+    const acrobot_settings *s = envs->task->settings;
+    const int vectors = vectors_for(envs->count);
+    lane_row *state = envs->state, *observation = envs->observation, torque;
+    const lanes *constants = envs->constants;
+    lanes *reward = envs->reward;
+    for (int v = 0; v < vectors; v++)
+        torque[v] = OF(TORQUE, v) * ((const lanes *)envs->control)[v];
+    for (uint64_t noisy = lanes_above(envs, TORQUE_NOISE, 0); noisy;) {
+        const int lane = su_pop_lane(&noisy), v = lane / WIDTH, i = lane % WIDTH;
+        const double noise = ((const acrobot_settings *)su_envs_settings(envs, lane))->torque_noise;
+        torque[v][i] +=
+            OF(PER_TORQUE, v)[i] * (real)su_random_between(&envs->random[lane], -noise, noise);
+    }
+
+    if (!lanes_above(envs, SUBSTEPS, 1))
+        integrate_all(envs, torque, false, 0);
+    else
+        for (int done = 0; lanes_above(envs, SUBSTEPS, (real)done); done++)
+            integrate_all(envs, torque, true, (real)done);
     for (int v = 0; v < vectors; v++) {
         observe_vector(observation, state, v);
-        lanes cos_sum = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);
-        reward[v] = tip_height(&s, state[COS1][v], cos_sum);
+        lanes cos_phi = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);
+        reward[v] =
+            mul_add(OF(DROP2, v), cos_phi, mul_add(OF(DROP1, v), state[COS1][v], splat((real)0.5)));
     }
-    for (int v = 0; s.upright_starts > 0 && v < vectors; v++) {
+    for (int v = 0; s->upright_starts > 0 && v < vectors; v++) {
         lanes steps_upright = state[BEGAN_UPRIGHT][v] * (((const lanes *)envs->steps)[v] + 1);
-        envs->truncated |= mask_bits(steps_upright >= (real)s.upright_steps) << v * WIDTH;
+        envs->truncated |= mask_bits(steps_upright >= (real)s->upright_steps) << v * WIDTH;
     }
 }
 
@@ -209,8 +289,8 @@ static void start_upright(double *state, su_random *random) {
 }
 
 // Starts are float32 values, as in Gymnasium.
-static void reset(double *state, const su_task *task, su_phase phase, su_random *random) {
-    const acrobot_settings *s = task->settings;
+static void reset(double *state, const void *values, su_phase phase, su_random *random) {
+    const acrobot_settings *s = values;
     if (phase == SU_TRAINING && s->upright_starts > 0 &&
         su_random_uniform(random) < s->upright_starts) {
         start_upright(state, random);
@@ -226,13 +306,57 @@ static bool is_deterministic(const su_task *task) {
     return s->start_noise == 0 && s->upright_starts == 0 && s->torque_noise == 0;
 }
 
-static void signals(double *values, const su_task *task, const double *state) {
-    lanes cos_sum = splat((real)cos(state[THETA1] + state[THETA2]));
-    values[0] = tip_height(task->settings, splat((real)state[COS1]), cos_sum)[0];
+static void signals(double *shown, const void *values, const double *state) {
+    const acrobot_settings *s = values;
+    const double depth = s->length1 * state[COS1] + s->length2 * cos(state[THETA1] + state[THETA2]);
+    shown[0] = (1 - depth / (s->length1 + s->length2)) / 2;
     for (int i = 0; i < MOTION_SIZE; i++)
-        values[1 + i] = state[i];
+        shown[1 + i] = state[i];
 }
 
+// The motor is at the elbow.
+static void draw_links(su_canvas *canvas, const void *values, const double *shown) {
+    const acrobot_settings *s = values;
+    const double theta = shown[1 + THETA1], phi = theta + shown[1 + THETA2];
+    const double x = s->length1 * sin(theta), y = -s->length1 * cos(theta);
+    const double thickness = 0.04 * (s->length1 + s->length2);
+    su_canvas_line(canvas, SU_INK_BODY, 0, 0, x, y, 2 * thickness);
+    su_canvas_line(canvas, SU_INK_BODY, x, y, x + s->length2 * sin(phi), y - s->length2 * cos(phi),
+                   2 * thickness);
+    su_canvas_disc(canvas, SU_INK_GROUND, 0, 0, 1.2 * thickness);
+    su_canvas_disc(canvas, SU_INK_ACCENT, x, y, 1.2 * thickness);
+}
+
+static void draw_with_goal(su_canvas *canvas, const void *values, const double *shown) {
+    const acrobot_settings *s = values;
+    const double reach = s->length1 + s->length2, goal = reach * (2 * GOAL_HEIGHT - 1);
+    su_canvas_line(canvas, SU_INK_GOAL, -reach, goal, reach, goal, 0);
+    draw_links(canvas, values, shown);
+}
+
+static double step_seconds(const su_task *task) {
+    return ((const acrobot_settings *)task->settings)->dt;
+}
+
+#define SWING_TASK "Acrobot-v1"
+#define HEIGHT_TASK "AcrobotHeight-v0"
+
+// Every policy is scored on both tasks, whichever trained it.
+static const su_task_metric metrics[] = {
+    {"return_100", "return", SU_STEP_SUM, .task = SWING_TASK, .is_task_score = true},
+    {"height_100", "mean height", SU_STEP_MEAN, .task = HEIGHT_TASK, .is_task_score = true},
+    {"height_rest", "mean height from rest", SU_STEP_MEAN, .task = HEIGHT_TASK,
+     .fixed_start = {"test_noise", "0"}, .is_task_score = true, .eval_key = "from_rest"},
+    {"peak_height", "peak height from rest", SU_STEP_MAX, .task = HEIGHT_TASK,
+     .fixed_start = {"test_noise", "0"}},
+    {"held_upright", "share of episodes that end upright", SU_STEP_LAST, .held_steps = 50,
+     .held_above = 0.95, .task = HEIGHT_TASK, .eval_key = "held_upright"},
+};
+
+static const char *const observation_names[] = {"cos_theta1", "sin_theta1", "cos_theta2",
+                                                "sin_theta2", "omega1",     "omega2"};
+static const char *const signal_titles[] = {"height of the tip", "θ1 (rad)", "θ2 (rad)",
+                                            "ω1 (rad/s)", "ω2 (rad/s)"};
 static const char *const control_names[] = {"torque"};
 static const char *const signal_names[] = {"height", "theta1", "theta2", "omega1", "omega2"};
 static const float lowest[] = {-1}, highest[] = {1};
@@ -243,28 +367,32 @@ static const float height_scale[] = {1, 1, 1, 1, (float)(M_1_PI / 4), (float)(M_
 
 #define ACROBOT_BODY                                                                               \
     .settings_size = sizeof(acrobot_settings), .state_size = STATE_SIZE, .observation_size = 6,    \
-    .control_size = 1, .control_low = lowest, .control_high = highest, .reset = reset,             \
+    .control_size = 1, .control_low = lowest, .control_high = highest, .step_cost = 3,             \
+    .observation_names = observation_names, .signal_titles = signal_titles,                        \
+    .step_seconds = step_seconds, .metrics = metrics, .metric_count = SU_COUNT_OF(metrics),        \
     .is_deterministic = is_deterministic, .control_names = control_names,                          \
     .signal_names = signal_names, .signal_count = SU_COUNT_OF(signal_names), .signals = signals
 
 const su_task_type SU_VARIANT(su_acrobot) = {
-    .name = "Acrobot-v1",
+    .name = SWING_TASK,
     .summary = "Swing the tip above the bar in few steps, with a torque of -1, 0 or 1",
     .score_name = "return",
     .settings = swing_settings,
     .observation_scale = swing_scale,
     .control_levels = 3,
-    .physics = {step_swing, observe},
+    .physics = {reset, derive, CONSTANT_COUNT, step_swing, observe},
+    .draw = draw_with_goal,
     ACROBOT_BODY,
 };
 
 const su_task_type SU_VARIANT(su_acrobot_height) = {
-    .name = "AcrobotHeight-v0",
+    .name = HEIGHT_TASK,
     .summary = "Keep the tip high for the whole episode, with any torque from -1 to 1",
     .score_name = "mean height",
     .score_is_mean = true,
     .settings = height_settings,
     .observation_scale = height_scale,
-    .physics = {step_height, observe},
+    .physics = {reset, derive, CONSTANT_COUNT, step_height, observe},
+    .draw = draw_links,
     ACROBOT_BODY,
 };

@@ -1,72 +1,181 @@
 #include "env/envs.h"
 
-#include <string.h>
+#include <stdarg.h>
+#include <stdio.h>
 
-static void *make_rows(su_arena *arena, su_precision precision, int count) {
-    size_t size = precision == SU_FLOAT32 ? sizeof(float) : sizeof(double);
+#include "env/envs_parts.h"
+
+void *su_envs_rows(su_arena *arena, const su_envs *envs, int count) {
+    const size_t size = envs->precision == SU_FLOAT32 ? sizeof(float) : sizeof(double);
     return su_arena_state(arena, (size_t)count * SU_LANES, size);
+}
+
+static void save(su_resource *resource) {
+    su_envs *envs = (su_envs *)resource;
+    if (envs->engine->save && !su_envs_failed(envs))
+        envs->engine->save(envs);
+}
+
+static void restore(su_resource *resource) {
+    su_envs *envs = (su_envs *)resource;
+    if (su_envs_failed(envs))
+        return;
+    const uint64_t lost = envs->playback          ? su_playback_episodes(envs)
+                          : envs->engine->restore ? envs->engine->restore(envs)
+                                                  : 0;
+    envs->health->inexact |= lost != 0;
+    su_envs_reset(envs->outer, lost);
+}
+
+static void release(su_resource *resource) {
+    su_envs *envs = (su_envs *)resource;
+    if (envs->engine->destroy && envs->own)
+        envs->engine->destroy(envs);
+}
+
+static const su_stepper *engine_for(const su_task *task, su_precision precision) {
+    if (su_conditions_any(&task->conditions))
+        return SU_PICK_FOR(su_conditions_stepper, precision);
+    return task->type->engine ? task->type->engine : SU_PICK_FOR(su_lane_stepper, precision);
 }
 
 su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision precision,
                         su_phase phase, int count) {
-    su_envs envs = {.task = task, .precision = precision, .phase = phase, .count = count};
-    envs.kernels = SU_PICK_FOR(su_envs_kernels, precision);
-    envs.state = make_rows(arena, precision, task->type->state_size);
-    envs.observation = make_rows(arena, precision, task->type->observation_size);
-    envs.control = make_rows(arena, precision, task->type->control_size);
-    envs.reward = make_rows(arena, precision, 1);
-    envs.reward_sum = make_rows(arena, precision, 1);
-    envs.steps = make_rows(arena, precision, 1);
-    envs.random = SU_STATE(arena, su_random, SU_LANES);
-    return arena->failed ? NULL : su_arena_copy(arena, &envs, sizeof envs);
+    su_envs *envs = SU_SCRATCH(arena, su_envs, 1);
+    if (!envs)
+        return NULL;
+    *envs = (su_envs){.resource = {.save = save, .restore = restore, .release = release},
+                      .task = task,
+                      .precision = precision,
+                      .phase = phase,
+                      .kernels = SU_PICK_FOR(su_envs_kernels, precision),
+                      .count = count,
+                      .engine = engine_for(task, precision),
+                      .capacity = count ? count : SU_LANES,
+                      .plant = envs,
+                      .outer = envs};
+    envs->observation = su_envs_rows(arena, envs, task->type->observation_size);
+    envs->control = su_envs_rows(arena, envs, task->type->control_size);
+    envs->reward = su_envs_rows(arena, envs, 1);
+    envs->reward_sum = su_envs_rows(arena, envs, 1);
+    envs->steps = su_envs_rows(arena, envs, 1);
+    envs->random = SU_STATE(arena, su_random, SU_LANES);
+    envs->health = SU_STATE(arena, su_envs_health, 1);
+    if (task->type->is_replayed && envs->engine == task->type->engine && count > 0)
+        envs->playback = su_playback_create(arena, envs);
+    su_arena_own(arena, &envs->resource);
+    if (!arena->failed)
+        envs->engine->create(envs, arena);
+    return arena->failed ? NULL : envs;
 }
 
-static void begin_episode(su_envs *envs, int lane, const double *state) {
-    for (int i = 0; i < envs->task->type->state_size; i++)
-        su_envs_put(envs, envs->state, i, lane, state[i]);
+static void begin_episode(su_envs *envs, int lane) {
     su_envs_put(envs, envs->reward_sum, 0, lane, 0);
     su_envs_put(envs, envs->steps, 0, lane, 0);
 }
 
-static void observe(su_envs *envs, uint64_t lane_set) {
-    const int width = envs->kernels->width;
-    while (lane_set) {
-        int vector = __builtin_ctzll(lane_set) / width;
-        envs->task->physics[envs->precision].observe(envs, vector);
-        lane_set &= ~su_first_lanes((vector + 1) * width);
-    }
-}
-
 void su_envs_reset(su_envs *envs, uint64_t lane_set) {
-    const su_task_type *type = envs->task->type;
-    for (uint64_t left = lane_set; left;) {
-        int lane = su_pop_lane(&left);
-        double state[SU_MAX_STATE];
-        memset(state, 0, (size_t)type->state_size * sizeof *state);
-        type->reset(state, envs->task, envs->phase, &envs->random[lane]);
-        begin_episode(envs, lane, state);
-    }
-    observe(envs, lane_set);
+    if (!lane_set)
+        return;
+    for (uint64_t left = lane_set; left;)
+        begin_episode(envs, su_pop_lane(&left));
+    if (envs->playback)
+        su_playback_note_reset(envs, lane_set);
+    if (!su_envs_failed(envs))
+        envs->engine->reset(envs, lane_set);
 }
 
 void su_envs_place(su_envs *envs, int lane, const double *state) {
-    begin_episode(envs, lane, state);
-    observe(envs, UINT64_C(1) << lane);
+    for (int i = 0; i < envs->task->type->state_size; i++)
+        su_envs_put(envs, envs->state, i, lane, state[i]);
+    begin_episode(envs, lane);
+    envs->task->physics[envs->precision].observe(envs, lane / envs->kernels->width);
+}
+
+void su_envs_step_some(su_envs *envs, uint64_t lane_set) {
+    envs->kernels->step(envs, lane_set);
+    if (envs->tallies)
+        su_tallies_add_step(envs, lane_set);
 }
 
 void su_envs_step(su_envs *envs) {
-    envs->kernels->step(envs);
+    su_envs_step_some(envs, su_first_lanes(envs->count));
 }
 
-static void move_rows(su_envs *envs, void *rows, int count, int to, int from) {
+void su_envs_move_rows(const su_envs *envs, void *rows, int count, int to, int from) {
     for (int row = 0; row < count; row++)
         su_envs_put(envs, rows, row, to, su_envs_get(envs, rows, row, from));
 }
 
 void su_envs_move(su_envs *envs, int to, int from) {
-    move_rows(envs, envs->state, envs->task->type->state_size, to, from);
-    move_rows(envs, envs->observation, envs->task->type->observation_size, to, from);
-    move_rows(envs, envs->reward_sum, 1, to, from);
-    move_rows(envs, envs->steps, 1, to, from);
+    su_envs_move_rows(envs, envs->observation, envs->task->type->observation_size, to, from);
+    su_envs_move_rows(envs, envs->reward_sum, 1, to, from);
+    su_envs_move_rows(envs, envs->steps, 1, to, from);
     envs->random[to] = envs->random[from];
+    if (envs->playback)
+        su_playback_move(envs, to, from);
+    if (envs->tallies)
+        su_tallies_move(envs, to, from);
+    if (!su_envs_failed(envs))
+        envs->engine->move(envs, to, from);
+}
+
+void su_envs_signals(double *values, const su_envs *envs, int lane) {
+    const su_envs *plant = envs->plant;
+    const su_task_type *type = plant->task->type;
+    if (!type->signals) {
+        for (int i = 0; i < type->signal_count; i++)
+            values[i] = su_envs_get(plant, plant->observation, i, lane);
+        return;
+    }
+    double state[SU_MAX_STATE];
+    for (int i = 0; i < type->state_size; i++)
+        state[i] = su_envs_get(plant, plant->state, i, lane);
+    type->signals(values, su_envs_settings(plant, lane), state);
+}
+
+void su_envs_draw(su_canvas *canvas, const su_envs *envs, int lane) {
+    const su_envs *plant = envs->plant;
+    canvas->count = 0;
+    if (plant->engine->draw) {
+        plant->engine->draw(canvas, plant, lane);
+    } else if (plant->task->type->draw) {
+        double signals[SU_MAX_SIGNALS];
+        su_envs_signals(signals, plant, lane);
+        plant->task->type->draw(canvas, su_envs_settings(plant, lane), signals);
+    }
+}
+
+su_envs_health su_envs_health_in(const su_arena *arena) {
+    su_envs_health all = {SU_SOUND, false};
+    for (const su_resource *resource = arena->resources; resource; resource = resource->older) {
+        if (resource->release != release)
+            continue;
+        // A task's fault goes first: it soon spoils a learner's controls in every other block.
+        const su_envs_health *own = ((const su_envs *)resource)->health;
+        if (own && own->fault > all.fault)
+            all.fault = own->fault;
+        all.inexact |= own && own->inexact;
+    }
+    return all;
+}
+
+const char *su_fault_words(su_fault fault) {
+    static const char *const words[] = {
+        [SU_BAD_CONTROL] = "the network gave a control that is not finite",
+        [SU_BAD_STATE] = "the task gave a state or an observation that is not finite",
+        [SU_BAD_REWARD] = "the task gave a reward that is not finite",
+    };
+    return words[fault];
+}
+
+void su_envs_fail(su_envs *envs, const char *format, ...) {
+    if (su_envs_failed(envs))
+        return;
+    su_error *error = &envs->outer->resource.error;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(error->message, sizeof error->message, format, arguments);
+    va_end(arguments);
+    error->status = SU_FAILED;
 }

@@ -1,10 +1,19 @@
-sources += files('envs.c', 'plugin.c', 'plugin_check.c', 'task.c')
+sources += files(
+  'conditions.c',
+  'envs.c',
+  'playback.c',
+  'plugin.c',
+  'plugin_check.c',
+  'plugin_stepper.c',
+  'tallies.c',
+  'task.c',
+)
 lane_sources += files(
   'acrobot.c',
   'cartpole.c',
+  'conditions_lanes.c',
   'envs_lanes.c',
   'mountain_car.c',
   'pendulum.c',
-  'plugin_lanes.c',
   'registry_lanes.c',
 )

@@ -2,154 +2,212 @@
 
 #include <dlfcn.h>
 #include <errno.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/checksum.h"
+#include "core/file.h"
+#include "core/words.h"
 #include "env/plugin_type.h"
 
-static double draw_uniform(void *stream, double low, double high) {
-    return su_random_between(stream, low, high);
-}
+// Since 1, the state stays in float64 and the controls within their bounds.
+enum { REVISION = 1 };
 
-static double draw_normal(void *stream) {
-    return su_random_normal(stream);
-}
+// In microseconds, where a plug-in states none.
+static const double PLAIN_COST = 0.05, SIMULATOR_COST = 20;
 
-su_plugin_env su_plugin_env_of(const su_task *task, su_phase phase, su_random *random) {
-    const su_plugin_settings *settings = task->settings;
-    return (su_plugin_env){.settings = settings->values,
-                           .training = phase == SU_TRAINING,
-                           .stream = random,
-                           .uniform = draw_uniform,
-                           .normal = draw_normal};
-}
+typedef struct {
+    su_resource resource;
+    void *handle;
+} library;
 
-static void reset(double *state, const su_task *task, su_phase phase, su_random *random) {
-    const su_plugin_env env = su_plugin_env_of(task, phase, random);
-    su_plugin_of(task)->reset(state, &env);
+static void close_library(su_resource *resource) {
+    dlclose(((library *)resource)->handle);
 }
 
 static bool is_deterministic(const su_task *task) {
     return su_plugin_of(task)->deterministic;
 }
 
-static bool is_finite(const double *state, int size) {
-    for (int i = 0; i < size; i++)
-        if (!isfinite(state[i]))
-            return false;
-    return true;
+static double step_seconds(const su_task *task) {
+    return su_plugin_of(task)->step_seconds;
 }
 
-// The first observations.
-static void signals(double *values, const su_task *task, const double *state) {
-    const su_plugin *plugin = su_plugin_of(task);
-    const bool finite = is_finite(state, plugin->state_size);
-    double observation[SU_MAX_OBSERVATIONS] = {0};
-    if (plugin->observe && finite)
-        plugin->observe(observation, state, ((const su_plugin_settings *)task->settings)->values);
-    for (int i = 0; i < task->type->signal_count; i++)
-        values[i] = finite ? (plugin->observe ? observation : state)[i] : NAN;
+static su_role role_of(const su_plugin *plugin, const char *name) {
+    for (int i = 0; i < SU_PLUGIN_MAX_SETTINGS && plugin->training_only[i]; i++)
+        if (strcmp(plugin->training_only[i], name) == 0)
+            return SU_TRAINING_ONLY;
+    return SU_PHYSICS;
 }
 
-static void describe_settings(su_plugin_type *t, const su_plugin *plugin) {
-    t->defaults[0] = su_real_text(plugin->max_steps);
-    t->settings[0] = (su_setting)SU_EPISODE_SETTINGS(t->defaults[0].text);
-    for (int i = 0; i < SU_PLUGIN_MAX_SETTINGS && plugin->settings[i].name; i++) {
-        const su_plugin_setting *own = &plugin->settings[i];
-        t->defaults[1 + i] = su_real_text(own->initial);
-        t->settings[1 + i] = (su_setting){.name = own->name,
-                                          .type = SU_SETTING_REAL,
-                                          .offset = offsetof(su_plugin_settings, values) +
-                                                    (size_t)i * sizeof(double),
-                                          .initial = t->defaults[1 + i].text,
-                                          .min = own->min,
-                                          .max = own->max,
-                                          .help = own->help ? own->help : ""};
+static const char *initial_text(su_arena *arena, const su_plugin_text *own, const char *file) {
+    const char *text = own->initial ? own->initial : "";
+    if (!own->is_path || !text[0] || text[0] == '/')
+        return text;
+    return su_format(arena, "%.*s/%s", (int)(strrchr(file, '/') - file), file, text);
+}
+
+static void describe_settings(su_plugin_type *t, su_arena *arena) {
+    const su_plugin *plugin = t->plugin;
+    su_setting *row = t->settings;
+    *row++ = (su_setting)SU_EPISODE_SETTINGS(su_format(arena, "%d", plugin->max_steps));
+    for (size_t i = 0; i < SU_PLUGIN_MAX_SETTINGS && plugin->settings[i].name; i++) {
+        const su_plugin_setting *own = &plugin->settings[t->value_count++];
+        *row++ = (su_setting){.name = own->name,
+                              .type = SU_SETTING_REAL,
+                              .offset = offsetof(su_plugin_settings, values) + i * sizeof(double),
+                              .initial = su_format(arena, "%s", su_real_text(own->initial).text),
+                              .min = own->min,
+                              .max = own->max,
+                              .help = own->help ? own->help : "",
+                              .role = role_of(plugin, own->name)};
+    }
+    for (size_t i = 0; i < SU_PLUGIN_MAX_TEXTS && plugin->texts[i].name; i++) {
+        const su_plugin_text *own = &plugin->texts[t->text_count++];
+        t->type.path_settings |= (uint64_t)own->is_path << (row - t->settings);
+        *row++ = (su_setting){.name = own->name,
+                              .type = SU_SETTING_TEXT,
+                              .offset = t->type.settings_size,
+                              .initial = initial_text(arena, own, t->type.source.value),
+                              .help = own->help ? own->help : "",
+                              .role = role_of(plugin, own->name)};
+        t->type.settings_size += sizeof(su_line_of_text);
     }
 }
 
-static void describe_ranges(su_plugin_type *t, const su_plugin *plugin) {
-    for (int i = 0; i < SU_MAX_CONTROLS && plugin->controls[i].name; i++) {
-        t->control_names[t->type.control_size++] = plugin->controls[i].name;
-        t->control_low[i] = (float)plugin->controls[i].low;
-        t->control_high[i] = (float)plugin->controls[i].high;
-    }
-    for (int i = 0; i < plugin->observation_size; i++) {
-        const su_plugin_range *range = &plugin->observations[i];
-        t->observation_shift[i] = (float)((range->low + range->high) / 2);
-        t->observation_scale[i] = range->name ? (float)(2 / (range->high - range->low)) : 1;
-        if (range->name && i < SU_MAX_SIGNALS)
-            t->signal_names[t->type.signal_count++] = range->name;
-    }
+// The nearest float32 that is not beyond `bound`, seen from `other`.
+static float round_inward(double bound, double other) {
+    const float nearest = (float)bound;
+    const bool is_outside = bound < other ? nearest < bound : nearest > bound;
+    return is_outside ? nextafterf(nearest, (float)other) : nearest;
 }
 
-static void describe(su_plugin_type *t, const su_plugin *plugin) {
+static void describe_controls(su_plugin_type *t, su_arena *arena) {
+    const char **names = SU_SCRATCH(arena, const char *, SU_MAX_CONTROLS);
+    float *low = SU_SCRATCH(arena, float, SU_MAX_CONTROLS);
+    float *high = SU_SCRATCH(arena, float, SU_MAX_CONTROLS);
+    for (int i = 0; i < SU_MAX_CONTROLS && t->plugin->controls[i].name && !arena->failed; i++) {
+        const su_plugin_range *range = &t->plugin->controls[t->type.control_size++];
+        names[i] = range->name;
+        low[i] = round_inward(range->low, range->high);
+        high[i] = round_inward(range->high, range->low);
+    }
+    t->type.control_names = names;
+    t->type.control_low = low;
+    t->type.control_high = high;
+}
+
+static void describe_observations(su_plugin_type *t, su_arena *arena) {
+    const size_t size = (size_t)t->plugin->observation_size;
+    const char **names = SU_SCRATCH(arena, const char *, size);
+    float *shift = SU_SCRATCH(arena, float, size), *scale = SU_SCRATCH(arena, float, size);
+    for (size_t i = 0; i < size && !arena->failed; i++) {
+        const su_plugin_range *range = &t->plugin->observations[i];
+        names[i] = range->name ? range->name : su_format(arena, "observation_%zu", i);
+        shift[i] = (float)((range->low + range->high) / 2);
+        scale[i] = range->low < range->high ? (float)(2 / (range->high - range->low)) : 1;
+        t->type.signal_count += range->name && i < SU_MAX_SIGNALS;
+    }
+    t->type.observation_names = t->type.signal_names = names;
+    t->type.observation_shift = shift;
+    t->type.observation_scale = scale;
+}
+
+static void describe(su_plugin_type *t, su_arena *arena, const su_plugin *plugin,
+                     const char *file) {
+    const double usual_cost = plugin->create ? SIMULATOR_COST : PLAIN_COST;
     t->plugin = plugin;
-    t->type = (su_task_type){.name = plugin->name,
-                             .summary = plugin->summary ? plugin->summary : "",
-                             .score_name = plugin->score_is_mean ? "mean reward" : "return",
-                             .score_is_mean = plugin->score_is_mean,
-                             .settings = t->settings,
-                             .settings_size = sizeof(su_plugin_settings),
-                             .state_size = plugin->state_size,
-                             .observation_size = plugin->observation_size,
-                             .observation_shift = t->observation_shift,
-                             .observation_scale = t->observation_scale,
-                             .control_low = t->control_low,
-                             .control_high = t->control_high,
-                             .control_levels = plugin->control_levels,
-                             .reset = reset,
-                             .is_deterministic = is_deterministic,
-                             .physics = *SU_PICK(su_plugin_physics, f64),
-                             .control_names = t->control_names,
-                             .signal_names = t->signal_names,
-                             .signals = signals};
-    describe_settings(t, plugin);
-    describe_ranges(t, plugin);
+    t->type =
+        (su_task_type){.name = plugin->name,
+                       .summary = plugin->summary ? plugin->summary : "",
+                       .revision = REVISION,
+                       .source = {"plugin", su_format(arena, "%s", file)},
+                       .score_name = plugin->score_is_mean ? "mean reward" : "return",
+                       .score_is_mean = plugin->score_is_mean,
+                       .reference_low = plugin->reference_low,
+                       .reference_high = plugin->reference_high,
+                       .settings = t->settings,
+                       .settings_size = sizeof(su_plugin_settings),
+                       .state_size = plugin->state_size,
+                       .observation_size = plugin->observation_size,
+                       .control_levels = plugin->control_levels,
+                       .is_deterministic = is_deterministic,
+                       .engine = &su_plugin_stepper,
+                       .is_replayed = plugin->create && !plugin->save,
+                       .step_cost = 1e3 * (plugin->step_cost ? plugin->step_cost : usual_cost),
+                       .step_seconds = step_seconds,
+                       .metrics = t->metrics};
+    for (int i = 0; i < SU_MAX_METRICS && plugin->metrics[i].name; i++) {
+        const su_plugin_metric *own = &plugin->metrics[t->type.metric_count++];
+        t->metrics[i] = (su_task_metric){
+            .name = own->name, .title = own->title ? own->title : own->name, .over = own->over};
+    }
+    if (arena->failed)
+        return;
+    describe_settings(t, arena);
+    describe_controls(t, arena);
+    describe_observations(t, arena);
 }
 
-static bool adopt_library(su_task *task, const char *path, su_error *error) {
-    // dlopen would look for a bare file name among the system's libraries.
-    char absolute[PATH_MAX];
-    if (!realpath(path, absolute))
-        return su_fail(error, SU_INVALID, "%s", strerror(errno));
-    task->library = dlopen(absolute, RTLD_NOW | RTLD_LOCAL);
-    if (!task->library)
-        return su_fail(error, SU_INVALID, "cannot load it as a shared object: %s", dlerror());
-    const su_plugin *plugin = dlsym(task->library, "su_plugin_task");
+static const su_plugin *open_plugin(library *opened, su_arena *arena, const char *file,
+                                    su_error *error) {
+    opened->handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
+    if (!opened->handle) {
+        su_fail(error, SU_INVALID, "cannot load it as a shared object: %s", dlerror());
+        return NULL;
+    }
+    opened->resource.release = close_library;
+    su_arena_own(arena, &opened->resource);
+    const su_plugin *plugin = dlsym(opened->handle, "su_plugin_task");
     if (!plugin)
-        return su_fail(error, SU_INVALID, "it does not define su_plugin_task");
-    if (!su_plugin_check(plugin, error))
-        return false;
+        su_fail(error, SU_INVALID, "it does not define su_plugin_task");
+    return plugin && su_plugin_check(plugin, error) ? plugin : NULL;
+}
 
-    su_plugin_type *type = SU_SCRATCH(&task->arena, su_plugin_type, 1);
-    if (!type)
-        return su_fail_memory(error);
-    describe(type, plugin);
-    task->type = &type->type;
-    task->physics[SU_FLOAT32] = *SU_PICK(su_plugin_physics, f32);
-    task->physics[SU_FLOAT64] = type->type.physics;
-    task->settings = su_settings_create(&task->arena, type->settings, sizeof(su_plugin_settings));
-    task->plugin = su_arena_string(&task->arena, absolute);
-    return !task->arena.failed || su_fail_memory(error);
+// The files that its settings name by default need not exist, until they are found for a study.
+static bool identify_build(su_task *task, su_error *error) {
+    su_text file = {0};
+    const bool read = su_file_read(&file, task->plugin, SIZE_MAX, error);
+    task->plugin_checksum = su_checksum(file.bytes, file.length, 0);
+    su_text_free(&file);
+    su_task_find_files(task, NULL, NULL);
+    return read;
+}
+
+static su_task *load(const char *path, su_error *error) {
+    // dlopen would look for a bare file name among the system's libraries.
+    su_path file;
+    if (!realpath(path, file.text)) {
+        su_fail(error, SU_INVALID, "%s", strerror(errno));
+        return NULL;
+    }
+    su_arena arena = {0};
+    library *opened = SU_SCRATCH(&arena, library, 1);
+    su_plugin_type *type = SU_SCRATCH(&arena, su_plugin_type, 1);
+    const su_plugin *plugin =
+        su_arena_check(&arena, error) ? open_plugin(opened, &arena, file.text, error) : NULL;
+    if (!plugin) {
+        su_arena_free(&arena);
+        return NULL;
+    }
+    describe(type, &arena, plugin, file.text);
+    su_task *task = su_task_of_type(&arena, &type->type, error);
+    if (!task)
+        return NULL;
+    task->plugin = type->type.source.value;
+    task->library = opened->handle;
+    if (identify_build(task, error))
+        return task;
+    su_task_destroy(task);
+    return NULL;
 }
 
 su_task *su_task_load_plugin(const char *path, su_error *error) {
-    su_arena arena = {0};
-    su_task *task = SU_SCRATCH(&arena, su_task, 1);
-    if (!task) {
-        su_fail_memory(error);
-        return NULL;
-    }
-    task->arena = arena;
     const locale_t host = su_use_c_locale();
-    const bool adopted = adopt_library(task, path, error);
+    su_task *task = load(path, error);
     uselocale(host);
-    if (adopted)
-        return task;
-    su_task_destroy(task);
-    su_error_prefix(error, "plug-in %s", path);
-    return NULL;
+    if (!task)
+        su_error_prefix(error, "plug-in %s", path);
+    return task;
 }

@@ -15,11 +15,6 @@ enum { LONGEST_NAME = 40, LONGEST_LINE = 200, MAX_LEVELS = 1024, MAX_STEPS = 100
 // Within these, a range's width and its inverse are normal float32 values.
 static const double LARGEST_BOUND = 1e30, NARROWEST_RANGE = 1e-30;
 
-_Static_assert((int)SU_PLUGIN_MAX_STATE == SU_MAX_STATE &&
-                   (int)SU_PLUGIN_MAX_OBSERVATIONS == SU_MAX_OBSERVATIONS &&
-                   (int)SU_PLUGIN_MAX_CONTROLS == SU_MAX_CONTROLS,
-               "the plug-in header states the limits of every task");
-
 // The names taken so far, among the settings or among a trace's columns.
 typedef struct {
     const char *const *reserved; // ends with NULL
@@ -30,10 +25,24 @@ typedef struct {
 // Keys that stand beside a task's settings in a config.
 static const char *const reserved_settings[] = {"name", "plugin", "max_steps", NULL};
 static const char *const reserved_columns[] = {"step", "reward", NULL};
+// The other columns of runs.csv, and what a claim may name instead of a metric.
+static const char *const reserved_metrics[] = {
+    "experiment", "method",     "task",       "algorithm",   "run",
+    "seed",       "status",     "cause",      "steps",       "episodes",
+    "updates",    "seconds",    "milestone",  "policy",      "train_score",
+    "test_score", "best_score", "best_steps", "best_policy", "validation_score",
+    NULL};
 
 static bool is_spelled_with(const char *name, const char *first, const char *others) {
     const size_t length = strlen(name);
     return length <= LONGEST_NAME && strspn(name, first) > 0 && strspn(name, others) == length;
+}
+
+static bool is_taken(const name_list *names, const char *name) {
+    for (int i = 0; i < names->count; i++)
+        if (strcmp(name, names->taken[i]) == 0)
+            return true;
+    return false;
 }
 
 static bool take_name(name_list *names, const char *name, su_error *error) {
@@ -45,9 +54,8 @@ static bool take_name(name_list *names, const char *name, su_error *error) {
     for (const char *const *reserved = names->reserved; *reserved; reserved++)
         if (strcmp(name, *reserved) == 0)
             return su_fail(error, SU_INVALID, "that name is reserved");
-    for (int i = 0; i < names->count; i++)
-        if (strcmp(name, names->taken[i]) == 0)
-            return su_fail(error, SU_INVALID, "that name is used twice");
+    if (is_taken(names, name))
+        return su_fail(error, SU_INVALID, "that name is used twice");
     names->taken[names->count++] = name;
     return true;
 }
@@ -86,13 +94,15 @@ static bool check_bounds(const su_plugin_range *range, su_error *error) {
 }
 
 static bool check_ranges(name_list *names, const char *what, const su_plugin_range *ranges,
-                         int capacity, su_error *error) {
+                         int capacity, bool bounds_needed, su_error *error) {
     for (int i = 0; i < capacity; i++) {
-        if (!ranges[i].name && ranges[i].low == 0 && ranges[i].high == 0)
+        const bool is_bounded = ranges[i].low != 0 || ranges[i].high != 0;
+        if (!ranges[i].name && !is_bounded)
             continue;
         if (!ranges[i].name || (i > 0 && !ranges[i - 1].name))
             return su_fail(error, SU_INVALID, "%ss[%d] has no name", what, i - !!ranges[i].name);
-        if (!take_name(names, ranges[i].name, error) || !check_bounds(&ranges[i], error))
+        if (!take_name(names, ranges[i].name, error) ||
+            ((is_bounded || bounds_needed) && !check_bounds(&ranges[i], error)))
             return su_fail_within(error, "%s '%.64s'", what, ranges[i].name);
     }
     return true;
@@ -100,12 +110,13 @@ static bool check_ranges(name_list *names, const char *what, const su_plugin_ran
 
 static bool check_columns(const su_plugin *p, su_error *error) {
     name_list names = {.reserved = reserved_columns};
-    if (!check_ranges(&names, "control", p->controls, SU_PLUGIN_MAX_CONTROLS, error))
+    if (!check_ranges(&names, "control", p->controls, SU_PLUGIN_MAX_CONTROLS, true, error))
         return false;
     const int controls = names.count;
     if (controls == 0)
         return su_fail(error, SU_INVALID, "controls must list at least one control");
-    if (!check_ranges(&names, "observation", p->observations, SU_PLUGIN_MAX_OBSERVATIONS, error))
+    if (!check_ranges(&names, "observation", p->observations, SU_PLUGIN_MAX_OBSERVATIONS, false,
+                      error))
         return false;
     return names.count - controls <= p->observation_size ||
            su_fail(error, SU_INVALID, "observations lists %d, but observation_size is %d",
@@ -118,24 +129,76 @@ static bool check_default(const su_plugin_setting *s, su_error *error) {
                    s->initial, s->min, s->max);
 }
 
-static bool check_settings(const su_plugin_setting *settings, su_error *error) {
-    name_list names = {.reserved = reserved_settings};
+static bool check_values(name_list *names, const su_plugin_setting *settings, su_error *error) {
     for (int i = 0; i < SU_PLUGIN_MAX_SETTINGS; i++) {
         const su_plugin_setting *s = &settings[i];
         if (!s->name)
             continue;
-        if (names.count < i)
-            return su_fail(error, SU_INVALID, "settings[%d] has no name", names.count);
-        if (!take_name(&names, s->name, error) || !check_default(s, error) ||
+        if (names->count < i)
+            return su_fail(error, SU_INVALID, "settings[%d] has no name", names->count);
+        if (!take_name(names, s->name, error) || !check_default(s, error) ||
             !check_line("help", s->help, error))
             return su_fail_within(error, "setting '%.64s'", s->name);
     }
     return true;
 }
 
+static bool check_texts(name_list *names, const su_plugin_text *texts, su_error *error) {
+    for (int i = 0; i < SU_PLUGIN_MAX_TEXTS; i++) {
+        const su_plugin_text *s = &texts[i];
+        if (!s->name)
+            continue;
+        if (i > 0 && !texts[i - 1].name)
+            return su_fail(error, SU_INVALID, "texts[%d] has no name", i - 1);
+        if (!take_name(names, s->name, error) || !check_line("the default", s->initial, error) ||
+            !check_line("help", s->help, error))
+            return su_fail_within(error, "text '%.64s'", s->name);
+    }
+    return true;
+}
+
+static bool check_settings(const su_plugin *p, su_error *error) {
+    name_list names = {.reserved = reserved_settings};
+    if (!check_values(&names, p->settings, error) || !check_texts(&names, p->texts, error))
+        return false;
+    for (int i = 0; i < SU_PLUGIN_MAX_SETTINGS; i++)
+        if (p->training_only[i] && !is_taken(&names, p->training_only[i]))
+            return su_fail(error, SU_INVALID, "training_only names '%.64s', which is no setting",
+                           p->training_only[i]);
+    return true;
+}
+
+static bool check_metrics(const su_plugin *p, su_error *error) {
+    name_list names = {.reserved = reserved_metrics};
+    for (int i = 0; i < SU_PLUGIN_MAX_METRICS; i++) {
+        const su_plugin_metric *m = &p->metrics[i];
+        if (!m->name)
+            continue;
+        if (names.count < i)
+            return su_fail(error, SU_INVALID, "metrics[%d] has no name", names.count);
+        if (!take_name(&names, m->name, error) || !check_line("title", m->title, error) ||
+            !check_count("over", (int)m->over, SU_STEP_MEAN, SU_STEP_LAST, error))
+            return su_fail_within(error, "metric '%.64s'", m->name);
+    }
+    return !names.count || p->measure || su_fail(error, SU_INVALID, "metrics need measure");
+}
+
+static bool check_figures(const su_plugin *p, su_error *error) {
+    const double span = p->reference_high - p->reference_low;
+    if (!(isfinite(span) && span > 0) && (p->reference_low != 0 || p->reference_high != 0))
+        return su_fail(error, SU_INVALID, "reference_low must be below reference_high");
+    return (isfinite(p->step_seconds + p->step_cost) && p->step_seconds >= 0 &&
+            p->step_cost >= 0) ||
+           su_fail(error, SU_INVALID, "step_seconds and step_cost must be finite and not negative");
+}
+
 static bool check_functions(const su_plugin *p, su_error *error) {
     if (!p->reset || !p->step)
         return su_fail(error, SU_INVALID, "%s is missing", p->reset ? "step" : "reset");
+    if (!p->create != !p->destroy)
+        return su_fail(error, SU_INVALID, "create and destroy go together");
+    if (!p->save != !p->restore || (p->save && !p->create))
+        return su_fail(error, SU_INVALID, "save and restore go together, and need create");
     return p->observe || p->observation_size <= p->state_size ||
            su_fail(error, SU_INVALID,
                    "observation_size is larger than state_size, so observe is needed");
@@ -150,10 +213,10 @@ bool su_plugin_check(const su_plugin *p, su_error *error) {
                        p->abi, SU_PLUGIN_ABI);
     return check_task_name(p->name, error) && check_line("summary", p->summary, error) &&
            check_count("max_steps", p->max_steps, 1, MAX_STEPS, error) &&
-           check_count("state_size", p->state_size, 1, SU_MAX_STATE, error) &&
+           check_count("state_size", p->state_size, 1, SU_PLUGIN_MAX_STATE, error) &&
            check_count("observation_size", p->observation_size, 1, SU_MAX_OBSERVATIONS, error) &&
            (p->control_levels == 0 ||
             check_count("control_levels", p->control_levels, 2, MAX_LEVELS, error)) &&
-           check_columns(p, error) && check_settings(p->settings, error) &&
-           check_functions(p, error);
+           check_columns(p, error) && check_settings(p, error) && check_metrics(p, error) &&
+           check_figures(p, error) && check_functions(p, error);
 }

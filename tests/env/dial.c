@@ -24,7 +24,7 @@ static void reset(double *state, const su_plugin_env *env) {
 
 static su_plugin_outcome step(double *state, const double *control, const su_plugin_env *env) {
     require(isfinite(state[0]) && control[0] >= 0 && control[0] <= 4);
-    require(control[1] >= -0.7F && control[1] <= 0.1F);
+    require(control[1] >= -0.7 && control[1] <= 0.1);
     state[0] = spoiled(state[0] + control[0], env->settings, FAULT_IN_STATE);
     return (su_plugin_outcome){spoiled(control[0], env->settings, FAULT_IN_REWARD), state[0] > 20};
 }

@@ -17,9 +17,13 @@ static inline void solo_end(su_envs *envs) {
     su_task_destroy((su_task *)envs->task);
 }
 
+// Begins a new episode.
 static inline void solo_set(su_envs *envs, const char *setting, const char *value) {
     su_error error;
-    assert_succeeds(su_task_set((su_task *)envs->task, setting, value, &error), error);
+    su_task *task = (su_task *)envs->task;
+    assert_succeeds(su_task_set(task, setting, value, &error), error);
+    envs->lane_settings = task->settings; // so that each reset reads them again
+    su_envs_reset(envs, 1);
 }
 
 // Gives every control this value, and returns the reward.
@@ -30,6 +34,11 @@ static inline double solo_step(su_envs *envs, double control) {
     return su_envs_get(envs, envs->reward, 0, 0);
 }
 
+static inline double solo_seen(const su_envs *envs, int row) {
+    return su_envs_get(envs, envs->observation, row, 0);
+}
+
+// Of a task in lanes.
 static inline double solo_state(const su_envs *envs, int row) {
     return su_envs_get(envs, envs->state, row, 0);
 }

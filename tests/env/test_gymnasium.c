@@ -52,6 +52,7 @@ static section read_section(char *line) {
     section s = {.task = su_task_create(name, &error),
                  .angles = strstr(name, "Acrobot") ? 2 : strstr(name, "Pendulum") != NULL};
     assert_succeeds(s.task, error);
+    assert_succeeds(su_task_set(s.task, "single_step", "true", &error), error);
     s.state_size = (int)strtol(strsep(&line, " "), NULL, 10);
     while (line) {
         const char *key = strsep(&line, "="), *value = strsep(&line, " ");

@@ -1,6 +1,7 @@
 // The lane functions against the C library's.
 #include <float.h>
 
+#include "core/numeric.h"
 #include "core/random.h"
 #include "env/math_probe.h"
 #include "support/isa_tests.h"
@@ -53,7 +54,7 @@ static void check_claim(const claim *c, su_isa isa, su_precision precision) {
             x[i] = su_random_between(&random, c->low, c->high);
             x[i] = precision == SU_FLOAT32 ? (float)x[i] : x[i];
         }
-        probe_for(SU_BASELINE, precision)(baseline, c->function, x);
+        probe_for(SU_MIN(isa, SU_FIRST_FUSED_ISA), precision)(baseline, c->function, x);
         probe_for(isa, precision)(y, c->function, x);
         assert_memory_equal(y, baseline, sizeof y);
         for (int i = 0; i < SU_LANES; i++) {

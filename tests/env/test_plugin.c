@@ -24,10 +24,12 @@ static void a_plugin_describes_its_task(void **state) {
     assert_memory_equal(type->observation_shift, ((float[]){4, 0, 0}), 3 * sizeof(float));
     assert_memory_equal(type->observation_scale, ((float[]){0.25F, 1, 1}), 3 * sizeof(float));
     assert_int_equal(type->signal_count, 1);
+    assert_string_equal(type->observation_names[2], "observation_2");
     double signal;
-    type->signals(&signal, task, (const double[]){6, 0});
-    assert_near(signal, 2, 0);
-    su_task_destroy(task);
+    su_envs *envs = solo_begin(task, SU_HELD_OUT);
+    su_envs_signals(&signal, envs, 0);
+    assert_near(signal, (float)(2.0 / 3), 0);
+    solo_end(envs);
 }
 
 static void each_load_has_its_own_checked_settings(void **state) {
@@ -46,7 +48,7 @@ static void each_load_has_its_own_checked_settings(void **state) {
     for (int i = 0; i < 300; i++) {
         su_envs *envs = solo_begin(tasks[i], SU_TRAINING);
         solo_step(envs, 1);
-        assert_near(solo_state(envs, 3), 0.1 / (1 + i / 100.0), 1e-16);
+        assert_near(solo_seen(envs, 3), (float)(0.1 / (1 + i / 100.0)), 0);
         solo_end(envs);
     }
 }
@@ -55,8 +57,8 @@ static void a_plugin_steps_on_legal_controls(void **state) {
     (void)state;
     su_envs *envs = solo_begin(load(DIAL_PLUGIN), SU_HELD_OUT);
     su_random stream = su_random_seed(0);
-    assert_near(solo_state(envs, 0), 2, 0);
-    assert_near(solo_state(envs, 1), su_random_normal(&stream), 0);
+    assert_near(solo_seen(envs, 0), (float)(2.0 / 3), 0);
+    assert_near(solo_seen(envs, 1), (float)su_random_normal(&stream), 0);
     assert_near(solo_step(envs, 2.2), 2, 0);
     assert_near(su_envs_get(envs, envs->observation, 0, 0), (float)(4.0 / 3), 0);
     for (int i = 0; i < 5; i++) {
@@ -81,9 +83,9 @@ static void a_value_that_is_not_finite_ends_the_episode(void **state) {
             solo_end(envs);
         }
     su_envs *envs = solo_begin(load(PUCK_PLUGIN), SU_TRAINING);
-    const double x = solo_state(envs, 0);
+    const double x = solo_seen(envs, 0);
     assert_true(isnan(solo_step(envs, NAN)) && envs->terminated);
-    assert_near(solo_state(envs, 0), x, 0);
+    assert_near(solo_seen(envs, 0), x, 0);
     solo_end(envs);
 }
 
@@ -104,7 +106,7 @@ static void a_bad_file_is_refused_by_name(void **state) {
         {SOURCE_ROOT "/examples/puck.c", "cannot load it as a shared object"},
         {SOURCE_ROOT "/examples", "cannot load it as a shared object"},
         {DIAL_UNNAMED_PLUGIN, "does not define su_plugin_task"},
-        {DIAL_FUTURE_PLUGIN, "ABI version 99, and this swingup needs 1"},
+        {DIAL_FUTURE_PLUGIN, "ABI version 99, and this swingup needs 2"},
     };
     for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
         su_error error;
@@ -139,7 +141,7 @@ static void a_bad_declaration_is_refused_with_its_cause(void **state) {
     REFUSES(name, "acrobot_v1", "belongs to a built-in task");
     REFUSES(summary, "two\nlines", "summary must be one line");
     REFUSES(max_steps, 0, "max_steps must be from 1");
-    REFUSES(state_size, 257, "state_size must be from 1 to 256, not 257");
+    REFUSES(state_size, 65537, "state_size must be from 1 to 65536, not 65537");
     REFUSES(observation_size, -1, "observation_size must be from 1");
     REFUSES(observation_size, 3, "observations lists 4, but observation_size is 3");
     REFUSES(observation_size, 5, "observe is needed");

@@ -1,4 +1,5 @@
 // An episode has the same bits on every instruction set, in every lane and beside any neighbours.
+#include "core/numeric.h"
 #include "env/envs.h"
 #include "env/plugin.h"
 #include "support/isa_tests.h"
@@ -24,7 +25,7 @@ static uint64_t mix_rows(uint64_t hash, const su_envs *envs, const void *rows, i
 
 static uint64_t mix_lane(uint64_t hash, const su_envs *envs, int lane) {
     const su_task_type *type = envs->task->type;
-    hash = mix_rows(hash, envs, envs->state, type->state_size, lane);
+    hash = mix_rows(hash, envs, envs->state, envs->state ? type->state_size : 0, lane);
     hash = mix_rows(hash, envs, envs->observation, type->observation_size, lane);
     hash = mix_rows(hash, envs, envs->reward_sum, 1, lane);
     return mix(hash, (envs->terminated >> lane & 1) * 2 + (envs->truncated >> lane & 1));
@@ -70,7 +71,7 @@ static su_task *lively_task(const char *name, su_isa isa) {
 static void check_task(const char *name, su_isa isa, su_precision precision) {
     static const int counts[] = {1, 2, 3, 7, 9, 17, 31, 33, 63, 64};
     uint64_t expected[SU_LANES], hashes[SU_LANES];
-    su_task *task = lively_task(name, SU_BASELINE);
+    su_task *task = lively_task(name, SU_MIN(isa, SU_FIRST_FUSED_ISA));
     play(expected, task, precision, 0, SU_LANES);
     su_task_destroy(task);
     assert_int_not_equal(expected[0], expected[1]);
