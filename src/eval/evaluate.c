@@ -142,10 +142,8 @@ static void add_trace_row(su_trace *trace, const su_envs *envs) {
     *row++ = (float)su_envs_get(envs, envs->reward, 0, 0);
     if (type->signal_count == 0)
         return;
-    double state[SU_MAX_STATE], signals[SU_MAX_SIGNALS];
-    for (int i = 0; i < type->state_size; i++)
-        state[i] = su_envs_get(envs, envs->state, i, 0);
-    type->signals(signals, envs->task, state);
+    double signals[SU_MAX_SIGNALS];
+    su_envs_signals(signals, envs, 0);
     for (int i = 0; i < type->signal_count; i++)
         *row++ = (float)signals[i];
 }
