@@ -6,8 +6,7 @@
 
 #include "core/error.h"
 #include "core/random.h"
-#include "nn/blas.h"
-#include "stats/statistics.h"
+#include "core/system.h"
 #include "stopwatch.h"
 
 static const char USAGE[] =
@@ -15,7 +14,6 @@ static const char USAGE[] =
     "  step TASK ENVS float32|float64                       a step of one environment\n"
     "  optimize ALGORITHM GENES GENERATIONS [KEY=VALUE]...  a candidate\n"
     "  act POLICY COUNT float32|float64                     an observation\n"
-    "  interval SCORES                                      a bootstrap interval\n"
     "  study CONFIG FOLDER                                  the whole study\n";
 
 static su_arena arena;
@@ -140,21 +138,6 @@ static double time_act(const char **arguments) {
     return seconds;
 }
 
-static void bootstrap(void *batch) {
-    require(su_bootstrap_iqms(batch) || su_fail_memory(&error));
-}
-
-// The report's own code, which is not public. A report shares the draws among many samples.
-static double time_interval(const char **arguments) {
-    const size_t size = count_of(arguments[0]);
-    require(size > 1 || su_fail(&error, SU_INVALID, "an interval needs two scores"));
-    double *scores = uniform_values(size, 0, 1);
-    su_sort(scores, size);
-    su_interval interval;
-    su_bootstrap batch = {.size = size, .count = 1, .sorted = {scores}, .interval = {&interval}};
-    return seconds_a_call(bootstrap, &batch);
-}
-
 // Once only: a second call would find the work done.
 static double time_study(const char **arguments) {
     const double began = stopwatch();
@@ -169,12 +152,16 @@ static const struct {
     int fewest_arguments;
     double (*time)(const char **arguments);
 } JOBS[] = {
-    {"step", 3, time_step},         {"optimize", 3, time_optimize}, {"act", 3, time_act},
-    {"interval", 1, time_interval}, {"study", 2, time_study},
+    {"step", 3, time_step},
+    {"optimize", 3, time_optimize},
+    {"act", 3, time_act},
+    {"study", 2, time_study},
 };
 
+SU_LOAD_LIBRARIES_ON_ONE_CORE;
+
 int main(int argc, const char **argv) {
-    su_blas_stop_threads();
+    su_libraries_loaded();
     for (size_t i = 0; i < sizeof JOBS / sizeof *JOBS; i++)
         if (argc >= 2 + JOBS[i].fewest_arguments && strcmp(argv[1], JOBS[i].name) == 0) {
             printf("%.6g\n", JOBS[i].time(argv + 2));

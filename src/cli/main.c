@@ -10,7 +10,7 @@
 #include "cli/table.h"
 #include "core/isa.h"
 #include "core/suggest.h"
-#include "nn/blas.h"
+#include "core/system.h"
 
 static const su_command *const commands[] = {&su_run_command, &su_report_command, &su_eval_command,
                                              &su_export_command, &su_list_command};
@@ -94,8 +94,10 @@ static void print_error(su_error *error) {
     fprintf(stderr, "swingup: %s\n", error->message);
 }
 
+SU_LOAD_LIBRARIES_ON_ONE_CORE;
+
 int main(int argc, char **argv) {
-    su_blas_stop_threads();
+    su_libraries_loaded();
     signal(SIGXFSZ, SIG_IGN); // a limit on file sizes is then an error, like a full disk
     su_arena arena = {0};
     su_error error = {0};

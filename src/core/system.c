@@ -34,8 +34,12 @@ static void read_cpu_model(su_word *name) {
     sysctlbyname("machdep.cpu.brand_string", name->text, &(size_t){sizeof name->text - 1}, NULL, 0);
 }
 
+void su_libraries_loaded(void) {
+}
+
 #else
 #include <sched.h>
+#include <sys/syscall.h>
 
 su_cores su_allowed_cores(void) {
     su_cores cores = {{1}};
@@ -61,6 +65,23 @@ static void read_cpu_model(su_word *name) {
         sscanf(line, "model name : %63[ -~]", name->text);
     if (info)
         fclose(info);
+}
+
+static cpu_set_t cores_at_start;
+
+// This runs before any sanitizer has started.
+__attribute__((no_sanitize("address", "thread"))) void su_libraries_loading(void) {
+    cpu_set_t one = {{0}};
+    const int present = sched_getcpu();
+    if (present < 0 ||
+        syscall(SYS_sched_getaffinity, 0, sizeof cores_at_start, &cores_at_start) < 0)
+        return;
+    CPU_SET(present, &one);
+    sched_setaffinity(0, sizeof one, &one);
+}
+
+void su_libraries_loaded(void) {
+    sched_setaffinity(0, sizeof cores_at_start, &cores_at_start);
 }
 #endif
 

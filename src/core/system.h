@@ -28,3 +28,16 @@ bool su_program_path(char *path, size_t size);
 
 // The model where the system names it, and otherwise the architecture.
 su_word su_cpu_name(void);
+
+// OpenBLAS starts a thread for each core as it loads, and each takes a large buffer or spins until
+// it gets one. A program that begins with this looks like it has one core until it calls
+// su_libraries_loaded.
+#ifdef __APPLE__
+#define SU_LOAD_LIBRARIES_ON_ONE_CORE _Static_assert(1, "macOS cannot narrow a process")
+#else
+#define SU_LOAD_LIBRARIES_ON_ONE_CORE                                                              \
+    __attribute__((section(".preinit_array"), used)) static void (*const narrow)(void) =           \
+        su_libraries_loading
+#endif
+void su_libraries_loading(void);
+void su_libraries_loaded(void);
