@@ -65,7 +65,7 @@ public_library = shared_library(
   objects: internal_library.extract_all_objects(recursive: false),
   link_whole: lane_libraries,
   dependencies: dependencies,
-  link_args: '-Wl,--gc-sections',
+  link_args: cc.first_supported_link_argument('-Wl,--gc-sections', '-Wl,-dead_strip'),
   version: meson.project_version(),
   soversion: '0.2', # public structs may grow in each release before 1.0
   install: true,
