@@ -62,12 +62,12 @@ static void fills_have_the_right_moments(void **state) {
 static void fills_have_the_same_bits_on_every_instruction_set(void **state) {
     (void)state;
     float values[SU_AVX512 + 1][2][131];
-    for (su_isa isa = SU_BASELINE; isa <= SU_AVX512; isa++) {
+    for (su_isa isa = SU_FIRST_FUSED_ISA; isa <= SU_AVX512; isa++) {
         su_isa_limit(isa);
         su_random random = su_random_seed(5);
         su_random_fill_uniform(&random, values[isa][0], 131, -10, 10);
         su_random_fill_normal(&random, values[isa][1], 131);
-        assert_memory_equal(values[isa], values[SU_BASELINE], sizeof values[isa]);
+        assert_memory_equal(values[isa], values[SU_FIRST_FUSED_ISA], sizeof values[isa]);
     }
 }
 
