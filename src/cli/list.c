@@ -20,6 +20,8 @@ static const su_option options[] = {
 static void append_range(su_text *text, const su_setting *setting) {
     if (setting->type == SU_SETTING_FLAG)
         su_text_printf(text, "true, false");
+    else if (setting->type == SU_SETTING_TEXT)
+        su_text_printf(text, "text");
     else if (setting->type == SU_SETTING_CHOICE)
         for (const char *const *choice = setting->choices; *choice; choice++)
             su_text_printf(text, "%s%s", choice == setting->choices ? "" : ", ", *choice);
@@ -42,7 +44,14 @@ static void print_settings(const su_setting *settings, bool markdown) {
     for (const su_setting *setting = settings; setting->name; setting++) {
         su_text_printf(&table.rows, "%s%s%s\t%s\t", quote, setting->name, quote, setting->initial);
         append_range(&table.rows, setting);
-        su_table_row(&table, "\t%s", setting->help);
+        su_text_printf(&table.rows, "\t%s", setting->help);
+        if (setting->applies)
+            su_text_printf(&table.rows, ". Only %s", setting->applies->words);
+        if (setting->role == SU_TRAINING_ONLY)
+            su_text_printf(&table.rows, ". It changes no test");
+        if (setting->search)
+            su_text_printf(&table.rows, ". Tuned over %s%s%s", quote, setting->search, quote);
+        su_table_row(&table, "%s", "");
     }
     putchar('\n');
     if (markdown)
@@ -80,6 +89,8 @@ static void print_reference(void) {
         putchar('\n');
         print_task(*task, true);
     }
+    puts("\n## Conditions\n\nThey apply to [any task](conditions.md).");
+    print_settings(su_condition_settings, true);
     puts("\n## Algorithms");
     for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++) {
         putchar('\n');

@@ -8,10 +8,15 @@
 #include "core/file.h"
 #include "core/suggest.h"
 
-enum { DEFAULT_RUNS = 10 };
+enum {
+    DEFAULT_RUNS = 10,
+    DEFAULT_TEST_EPISODES = 100,
+    MOST_EPISODES = 1000000,
+    MOST_POINTS = 1000
+};
 
-const char *const su_top_level_keys[] = {"title",       "seed",   "runs", "templates",
-                                         "experiments", "report", NULL};
+const char *const su_top_level_keys[] = {"title",      "seed",        "runs",   "templates", "test",
+                                         "validation", "experiments", "report", NULL};
 
 bool su_is_utf8(const char *text) {
     json_t *string = json_string(text);
@@ -55,21 +60,72 @@ static bool check_top_level(const su_node *root, su_error *error) {
            su_node_require(root, "experiments", error);
 }
 
-static bool read_study(su_study *study, su_arena *scratch, const su_node *root, const char *path,
+// Leaves `count` as it is if the key is absent.
+static bool read_count(int *count, const su_node *map, const char *key, int min, int max,
                        su_error *error) {
-    const su_node *seed_node = su_node_get(root, "seed"), *runs_node = su_node_get(root, "runs");
-    int64_t seed = 0, runs = DEFAULT_RUNS;
+    const su_node *node = su_node_get(map, key);
+    int64_t value = *count;
+    if (node && !su_node_count(&value, node, min, max, error))
+        return false;
+    *count = (int)value;
+    return true;
+}
+
+static bool read_seed(int64_t *seed, const su_node *map, su_error *error) {
+    const su_node *node = su_node_get(map, "seed");
+    return !node || su_node_count(seed, node, 0, SU_MAX_SEED, error);
+}
+
+static bool read_test(su_test_settings *test, const su_node *map, su_error *error) {
+    static const char *const keys[] = {"seed", "episodes", "conditions", NULL};
+    test->episodes = DEFAULT_TEST_EPISODES;
+    if (map && !su_node_check_keys(map, keys, error))
+        return false;
+    const su_node *conditions = su_node_get(map, "conditions");
+    test->as_written = conditions ? su_node_json(conditions) : NULL;
+    return (!conditions || test->as_written || su_fail_memory(error)) &&
+           read_seed(&test->seed, map, error) &&
+           read_count(&test->episodes, map, "episodes", 1, MOST_EPISODES, error);
+}
+
+static bool read_validation(su_validation_settings *validation, const su_node *map,
+                            su_error *error) {
+    static const char *const keys[] = {"points", "episodes", NULL};
+    *validation = (su_validation_settings){SU_AUTO, SU_AUTO};
+    if (map && map->kind == SU_NODE_SCALAR)
+        return su_node_fail(error, map, "expected a map; {points: 0} turns validation off");
+    return !map || (su_node_check_keys(map, keys, error) &&
+                    read_count(&validation->points, map, "points", 0, MOST_POINTS, error) &&
+                    read_count(&validation->episodes, map, "episodes", 1, MOST_EPISODES, error));
+}
+
+static bool keep_notices(su_study *study, const su_text *notices, su_error *error) {
+    if (notices->length)
+        study->notices = su_arena_copy(&study->arena, notices->bytes, notices->length);
+    study->notice_count = notices->length / sizeof *study->notices;
+    return (!notices->failed && !study->arena.failed) || su_fail_memory(error);
+}
+
+static bool read_study(su_study_builder builder, su_arena *scratch, const su_node *root,
+                       su_error *error) {
+    su_study *study = builder.study;
+    const su_node *test = su_node_get(root, "test");
+    builder.test_conditions = su_node_get(test, "conditions");
+    builder.default_runs = DEFAULT_RUNS;
+    int64_t seed = 0;
     if (!check_top_level(root, error) || !read_title(study, su_node_get(root, "title"), error) ||
-        (seed_node && !su_node_count(&seed, seed_node, 0, SU_MAX_SEED, error)) ||
-        (runs_node && !su_node_count(&runs, runs_node, 1, SU_MAX_STUDY_RUNS, error)))
+        !read_seed(&seed, root, error) ||
+        !read_count(&builder.default_runs, root, "runs", 1, SU_MAX_STUDY_RUNS, error) ||
+        !read_test(&study->test, test, error) ||
+        !read_validation(&study->validation, su_node_get(root, "validation"), error))
         return false;
     study->seed = (uint64_t)seed;
-    study->test = (su_test_settings){.episodes = 100};
-    study->validation = (su_validation_settings){SU_AUTO, SU_AUTO};
-    su_study_builder builder = {
-        .study = study, .path = path, .default_runs = (int)runs, .names = json_object()};
-    const bool read = su_config_read_experiments(&builder, su_node_get(root, "experiments"), error);
+    builder.names = json_object();
+    const bool read =
+        su_config_read_experiments(&builder, su_node_get(root, "experiments"), error) &&
+        keep_notices(study, &builder.notices, error);
     json_decref(builder.names);
+    su_text_free(&builder.notices);
     return read && su_config_read_report(study, scratch, su_node_get(root, "report"), error);
 }
 
@@ -93,13 +149,22 @@ static su_study *parse(const char *text, size_t length, const char *file, const 
                 SU_MAX_CONFIG_BYTES);
         return NULL;
     }
+    su_error unwanted; // the readers go by what they are told
+    if (!error)
+        error = &unwanted;
     const locale_t host_locale = su_use_c_locale();
     su_arena tree = {0};
-    const su_node *root = su_yaml_parse(&tree, text, length, file, error);
-    for (size_t i = 0; root && i < override_count; i++)
-        root = su_config_override(&tree, root, overrides[i], error);
-    su_study *study = root ? create_study(file, error) : NULL;
-    if (study && !read_study(study, &tree, root, path, error)) {
+    const su_node *parsed = su_yaml_parse(&tree, text, length, file, error);
+    su_node root = parsed ? *parsed : (su_node){0};
+    su_override *changes = SU_SCRATCH(&tree, su_override, override_count);
+    bool changed = parsed && (changes || su_fail_memory(error));
+    for (size_t i = 0; changed && i < override_count; i++)
+        changed = su_override_read(&changes[i], &tree, overrides[i], error) &&
+                  su_override_apply(&changes[i], &tree, &root, error);
+    su_study *study = changed ? create_study(file, error) : NULL;
+    const su_study_builder builder = {
+        .study = study, .path = path, .overrides = changes, .override_count = override_count};
+    if (study && !read_study(builder, &tree, &root, error)) {
         su_study_destroy(study);
         study = NULL;
     }
@@ -149,7 +214,8 @@ void su_study_destroy(su_study *study) {
     if (!study)
         return;
     for (size_t i = 0; i < study->experiment_count; i++)
-        su_task_destroy(study->experiments[i].task);
+        su_cell_destroy(&study->experiments[i]);
+    json_decref(study->test.as_written);
     json_decref(study->report);
     su_arena_free(&study->arena);
 }

@@ -21,6 +21,10 @@ extern const char *const su_budget_keys[];
 su_study *su_study_parse(const char *text, size_t length, const char *path,
                          const char *const *overrides, size_t override_count, su_error *error);
 
+// A task from the values of `task:` and, unless it is NULL, of `conditions:`, as YAML. Paths start
+// at the working folder. `error` is not NULL.
+su_task *su_config_task(const char *task, const char *conditions, su_error *error);
+
 // Appends a config with every setting spelled out, which loads as the same study.
 void su_study_write(su_text *yaml, const su_study *study);
 

@@ -1,5 +1,5 @@
-// Applies `--set` to the tree before it is read, so a value means what it would in the file. Each
-// map on the way is copied, since an alias may share it.
+// Puts a value from `--set` or from a sweep into the tree before that is read, so it means what it
+// would in the file. Each map on the way is copied, since an alias may share it.
 #include <stdio.h>
 
 #include "config/config_parts.h"
@@ -39,7 +39,7 @@ static su_node *own_entry(const edit *e, su_node *map, const char *path, size_t 
     const su_node *entry = su_node_get(map, memcpy(key, path, length));
     if (entry)
         return items + (entry - items);
-    items[map->count] = (su_node){.file = e->value->file, .key = key};
+    items[map->count] = (su_node){.file = e->value->file, .line = e->value->line, .key = key};
     return &items[map->count++];
 }
 
@@ -81,45 +81,77 @@ static bool narrow_sweep(const edit *e, su_node *grid, const char *key) {
     return replace(own_key(e, own_key(e, grid, "sweep"), key), &one);
 }
 
-// A new budget takes the place of one in the other unit, swept or not.
-static bool forget_budget(const edit *e, su_node *grid) {
-    const su_node empty = {.file = e->value->file};
-    if (!replace(own_key(e, grid, "budget"), &empty))
-        return false;
-    const su_node *shared = su_node_get(grid, "sweep");
-    if (!shared || shared->kind != SU_NODE_MAP)
-        return true;
-    su_node *sweep = own_key(e, grid, "sweep"), *axes = sweep ? own_items(e, sweep) : NULL;
-    if (!axes)
-        return false;
+// Takes out the entries that `is_unwanted` picks by their keys.
+static bool drop_keys(const edit *e, su_node *map, bool (*is_unwanted)(const char *key)) {
+    if (!map || map->kind != SU_NODE_MAP)
+        return map != NULL;
+    su_node *items = own_items(e, map);
     size_t kept = 0;
-    for (size_t i = 0; i < sweep->count; i++)
-        if (!su_after_prefix(axes[i].key, "budget."))
-            axes[kept++] = axes[i];
-    sweep->count = kept;
-    return true;
+    for (size_t i = 0; items && i < map->count; i++)
+        if (!is_unwanted(items[i].key))
+            items[kept++] = items[i];
+    map->count = kept;
+    return items != NULL;
 }
 
-// `task: X` becomes `task: {name: X}`.
-static bool open_task(const edit *e, su_node *grid) {
+static bool is_budget(const char *key) {
+    return strcmp(key, "budget") == 0 || su_after_prefix(key, "budget.");
+}
+
+static bool is_task_source(const char *key) {
+    return su_index_of(key, su_task_source_keys) >= 0;
+}
+
+// `task: X` becomes `task: {name: X}`, and a new source takes the place of the old.
+static bool set_in_task(const edit *e, su_node *grid, const char *key) {
     su_node *task = own_key(e, grid, "task");
-    if (!task || task->kind != SU_NODE_SCALAR)
-        return task != NULL;
-    const su_node name = *task;
-    task->kind = SU_NODE_MAP;
-    return replace(own_key(e, task, "name"), &name);
+    if (task && task->kind == SU_NODE_SCALAR) {
+        const su_node name = *task;
+        task->kind = SU_NODE_MAP;
+        if (!replace(own_key(e, task, "name"), &name))
+            return false;
+    }
+    return (!is_task_source(key) || drop_keys(e, task, is_task_source)) &&
+           replace(own_key(e, task, key), e->value);
+}
+
+// The keys under `robustness` hold dots.
+static bool set_value(const edit *e, su_node *grid, const char *path) {
+    const char *of_task = su_after_prefix(path, "task."),
+               *varied = su_after_prefix(path, "robustness.");
+    if (of_task)
+        return set_in_task(e, grid, of_task);
+    if (varied)
+        return replace(own_key(e, own_key(e, grid, "robustness"), varied), e->value);
+    return (!is_budget(path) || drop_keys(e, grid, is_budget)) && set_path(e, grid, path);
+}
+
+bool su_config_choose(su_arena *arena, su_node *grid, const char *key, const su_node *value,
+                      su_error *error) {
+    const edit e = {arena, value, error};
+    if (strcmp(key, "task") != 0)
+        return set_value(&e, grid, key);
+    // A swept task keeps the settings that stand beside the sweep.
+    if (value->kind != SU_NODE_MAP)
+        return set_in_task(&e, grid, "name");
+    for (const su_node *item = value->items; item < value->items + value->count; item++)
+        if (!set_in_task(&(edit){arena, item, error}, grid, item->key))
+            return false;
+    return true;
 }
 
 static bool set_in_grid(const edit *e, su_node *grid, const char *path) {
     const char *axis = su_after_prefix(path, "sweep.");
     if (axis)
         return replace(own_key(e, own_key(e, grid, "sweep"), axis), e->value);
-    const char *swept_as = strcmp(path, "task.name") == 0 ? "task" : path;
-    if (su_node_get(su_node_get(grid, "sweep"), swept_as))
+    const su_node *sweep = su_node_get(grid, "sweep");
+    const char *swept_as =
+        strcmp(path, "task.name") == 0 && su_node_get(sweep, "task") ? "task" : path;
+    if (su_node_get(sweep, swept_as))
         return narrow_sweep(e, grid, swept_as);
-    const bool is_budget = strcmp(path, "budget") == 0 || su_after_prefix(path, "budget.");
-    return (!is_budget || forget_budget(e, grid)) &&
-           (!su_after_prefix(path, "task.") || open_task(e, grid)) && set_path(e, grid, path);
+    // A new budget takes the place of one in the other unit, swept or not.
+    return (!sweep || !is_budget(path) || drop_keys(e, own_key(e, grid, "sweep"), is_budget)) &&
+           set_value(e, grid, path);
 }
 
 static bool set_in_entry(const edit *e, su_node *entry, const char *path) {
@@ -196,20 +228,44 @@ static bool check_path(const char *path, size_t length, const char *origin, su_e
                    SU_MAX_YAML_DEPTH);
 }
 
-const su_node *su_config_override(su_arena *arena, const su_node *root, const char *override,
-                                  su_error *error) {
+// The first '=' outside brackets, since a cell's name holds some.
+static size_t key_length(const char *override) {
+    const char *equals = strchr(override, '='), *open = strchr(override, '[');
+    const char *close = equals && open && open < equals ? strstr(equals, "].") : NULL;
+    return close ? (size_t)(close - override) + strcspn(close, "=") : strcspn(override, "=");
+}
+
+bool su_override_read(su_override *override, su_arena *arena, const char *text, su_error *error) {
     enum { ORIGIN_BYTES = 200 };
-    char *origin = SU_SCRATCH(arena, char, ORIGIN_BYTES), *path = su_arena_string(arena, override);
-    su_node *changed = su_arena_copy(arena, root, sizeof *root);
-    if (arena->failed) {
-        su_fail_memory(error);
-        return NULL;
-    }
-    snprintf(origin, ORIGIN_BYTES, "--set %s", override);
-    const size_t length = strcspn(path, "=");
+    char *origin = SU_SCRATCH(arena, char, ORIGIN_BYTES), *path = su_arena_string(arena, text);
+    if (arena->failed)
+        return su_fail_memory(error);
+    snprintf(origin, ORIGIN_BYTES, "--set %s", text);
+    const size_t length = key_length(path);
     if (!check_path(path, length, origin, error))
-        return NULL;
+        return false;
     path[length] = '\0';
-    const edit e = {arena, su_yaml_parse_value(arena, path + length + 1, origin, error), error};
-    return e.value && set_in_root(&e, changed, path) ? changed : NULL;
+    *override =
+        (su_override){path, su_yaml_parse_value(arena, path + length + 1, origin, error), false};
+    return override->value;
+}
+
+// "e[hidden=8].lr", unless an entry of its own has that name.
+static bool names_a_cell(const su_node *experiments, const char *path) {
+    const char *close = path ? strstr(path, "].") : NULL;
+    for (size_t i = 0;
+         close && experiments && experiments->kind == SU_NODE_MAP && i < experiments->count; i++) {
+        const char *rest = su_after_prefix(path, experiments->items[i].key);
+        if (rest && *rest == '.')
+            return false;
+    }
+    return close;
+}
+
+bool su_override_apply(su_override *override, su_arena *arena, su_node *root, su_error *error) {
+    if (names_a_cell(su_node_get(root, "experiments"),
+                     su_after_prefix(override->path, "experiments.")))
+        return true;
+    override->applied = true;
+    return set_in_root(&(edit){arena, override->value, error}, root, override->path);
 }

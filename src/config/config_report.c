@@ -52,6 +52,75 @@ static bool check_task(const su_study *study, const char *name, const su_node *n
                         su_suggestion_hint(&suggestion).text);
 }
 
+static const su_task_metric *declared_metric(const su_task *task, const char *name) {
+    for (int i = 0; i < task->type->metric_count; i++)
+        if (strcmp(task->type->metrics[i].name, name) == 0)
+            return &task->type->metrics[i];
+    return NULL;
+}
+
+// `others` are the further names that the key takes.
+static bool check_metric(const su_study *study, const char *name, const char *experiments,
+                         const char *const *others, const su_node *node, su_error *error) {
+    static const char *const general[] = {"train_score", "test_score", "best_score", NULL};
+    if (su_index_of(name, general) >= 0 || su_index_of(name, others) >= 0)
+        return true;
+    for (size_t i = 0; i < study->experiment_count; i++) {
+        const su_task *task = study->experiments[i].task;
+        if (!is_called(&study->experiments[i], experiments) || declared_metric(task, name))
+            continue;
+        su_suggestion suggestion = {.typed = name};
+        for (const char *const *known = general; *known; known++)
+            su_suggestion_offer(&suggestion, *known);
+        for (int m = 0; m < task->type->metric_count; m++)
+            su_suggestion_offer(&suggestion, task->type->metrics[m].name);
+        for (; *others; others++)
+            su_suggestion_offer(&suggestion, *others);
+        return su_node_fail(error, su_node_get(node, "metric"), "%s has no metric '%.64s'%s",
+                            task->type->name, name, su_suggestion_advice(&suggestion).text);
+    }
+    return true;
+}
+
+// What makes the metric mean something else for the two, or NULL.
+static const char *difference(const su_experiment *a, const su_experiment *b, const char *metric) {
+    const su_task_metric *ours = declared_metric(a->task, metric),
+                         *theirs = declared_metric(b->task, metric);
+    const bool in_training = strcmp(metric, "train_score") == 0, on_plant = ours && ours->task;
+    if (on_plant ? !theirs || !theirs->task || strcmp(ours->task, theirs->task) != 0
+                 : strcmp(a->task->type->name, b->task->type->name) != 0 ||
+                       strcmp(a->task->build.text, b->task->build.text) != 0)
+        return "task";
+    if (in_training && !a->algorithm->learner != !b->algorithm->learner)
+        return "what a training score is";
+    for (const su_setting *s = a->task->type->settings; s->name; s++) {
+        const su_setting *other = su_setting_find(b->task->type->settings, s->name, NULL);
+        const bool bears = on_plant ? s->role == SU_PHYSICS
+                                    : s->role != (in_training ? SU_TEST_ONLY : SU_TRAINING_ONLY);
+        if (bears && (!other || strcmp(su_setting_text(s, a->task->settings).text,
+                                       su_setting_text(other, b->task->settings).text) != 0))
+            return s->name;
+    }
+    return NULL;
+}
+
+// The runs of a sweep's cells are pooled, so all on both sides must be measured alike.
+static bool check_testable(const su_study *study, const su_claim *claim, su_error *error) {
+    const su_experiment *first = NULL, *end = study->experiments + study->experiment_count;
+    for (const su_experiment *cell = study->experiments; cell < end; cell++) {
+        if (!is_called(cell, claim->better) && !is_called(cell, claim->worse))
+            continue;
+        first = first ? first : cell;
+        const char *cause = difference(first, cell, claim->metric);
+        if (cause)
+            return su_node_fail(
+                error, claim->node,
+                "it cannot be tested on %s, since '%.200s' and '%.200s' differ in %s",
+                claim->metric, first->name, cell->name, cause);
+    }
+    return true;
+}
+
 static bool check_claim(const su_study *study, const su_claim *claim, su_error *error) {
     const su_node *worse = su_node_get(claim->node, "worse");
     if (!check_name(study, su_node_get(claim->node, "better"), true, error) ||
@@ -59,11 +128,17 @@ static bool check_claim(const su_study *study, const su_claim *claim, su_error *
         return false;
     if (strcmp(claim->better, claim->worse) == 0)
         return su_node_fail(error, worse, "expected another than '%.64s'", claim->better);
-    return count_cells(study, claim->better) == count_cells(study, claim->worse) ||
-           su_node_fail(error, claim->node,
-                        "'better' has %zu experiments and 'worse' has %zu; they must have the "
-                        "same number",
-                        count_cells(study, claim->better), count_cells(study, claim->worse));
+    const size_t better = count_cells(study, claim->better),
+                 others = count_cells(study, claim->worse);
+    if (better != others)
+        return su_node_fail(error, claim->node,
+                            "'better' has %zu experiments and 'worse' has %zu; they must have the "
+                            "same number",
+                            better, others);
+    static const char *const none[] = {NULL};
+    return check_metric(study, claim->metric, claim->better, none, claim->node, error) &&
+           check_metric(study, claim->metric, claim->worse, none, claim->node, error) &&
+           check_testable(study, claim, error);
 }
 
 static bool check_claims(const su_study *study, const su_claim *claims, size_t count,
@@ -94,9 +169,13 @@ static bool check_contest(const su_study *study, const su_contest *contest, su_e
 }
 
 static bool check_publication(const su_study *study, const su_publication *p, su_error *error) {
-    for (size_t i = 0; i < p->figure_count; i++)
-        if (!check_name(study, su_node_get(p->figures[i].node, "experiment"), false, error))
+    static const char *const costs[] = {"seconds", "milestone", NULL};
+    for (size_t i = 0; i < p->figure_count; i++) {
+        const su_published_figure *figure = &p->figures[i];
+        if (!check_name(study, su_node_get(figure->node, "experiment"), false, error) ||
+            !check_metric(study, figure->metric, figure->experiment, costs, figure->node, error))
             return false;
+    }
     for (const su_leaderboard *board = p->leaderboards;
          board && board < p->leaderboards + p->leaderboard_count; board++)
         if (!check_task(study, board->task, su_node_get(board->node, "task"), error))

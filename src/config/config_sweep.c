@@ -1,9 +1,7 @@
-// Expands the entries under `experiments` into cells, and names them. An entry is a grid or a list
+// Expands the entries under `experiments` into cells. An entry is a grid or a list
 // of grids, and a grid without `sweep` has one cell.
-#include <ctype.h>
-#include <stdlib.h>
-
 #include "config/config_parts.h"
+#include "config/halving.h"
 
 static size_t grid_count(const su_node *entry) {
     return entry->kind == SU_NODE_LIST ? entry->count : 1;
@@ -28,20 +26,38 @@ static size_t cell_count(const su_node *sweep) {
 }
 
 static bool check_axis(const su_node *axis, su_error *error) {
-    const bool is_task = strcmp(axis->key, "task") == 0;
-    bool has_map = axis->kind == SU_NODE_MAP;
-    for (size_t i = 0; i < axis->count; i++)
-        has_map |= axis->items[i].kind == SU_NODE_MAP;
-    if (is_task && has_map)
+    static const char *const fixed[] = {"sweep",      "method",     "tune",
+                                        "start_from", "robustness", NULL};
+    if (strcmp(axis->key, "task") == 0 && axis->kind == SU_NODE_MAP)
         return su_node_fail(error, axis,
-                            "expected a list of names; sweep a task's setting as "
+                            "expected a list of tasks; sweep a task's setting as "
                             "'task.mass2: [1, 2]'");
     if (strcmp(axis->key, "budget") == 0)
         return su_node_fail(error, axis, "sweep 'budget.steps' or 'budget.episodes'");
-    if (strcmp(axis->key, "sweep") == 0)
-        return su_node_fail(error, axis, "a sweep cannot be swept");
+    if (strcmp(axis->key, "conditions") == 0 || strcmp(axis->key, "conditions.randomize") == 0)
+        return su_node_fail(error, axis, "sweep one condition, such as 'conditions.delay'");
+    const char *unit = su_after_prefix(axis->key, "budget.");
+    if (unit && su_index_of(unit, su_budget_keys) < 0)
+        return su_node_fail(error, axis, "a budget is in 'steps' or in 'episodes'");
+    if (su_index_of(axis->key, fixed) >= 0)
+        return su_node_fail(error, axis, "it cannot be swept");
     return su_node_expect(axis, SU_NODE_LIST, error) &&
            (axis->count > 0 || su_node_fail(error, axis, "a sweep needs at least one value"));
+}
+
+static bool check_axes(const su_node *sweep, su_error *error) {
+    const su_node *second_unit = su_node_get(sweep, "budget.episodes");
+    if (second_unit && su_node_get(sweep, "budget.steps"))
+        return su_node_fail(error, second_unit, "a budget is in steps or in episodes, not both");
+    int tasks = 0;
+    for (const su_node *axis = sweep->items; axis && axis < sweep->items + sweep->count; axis++) {
+        if (!check_axis(axis, error))
+            return false;
+        tasks += su_chooses_task(axis->key);
+        if (tasks > 1)
+            return su_node_fail(error, axis, "another key of the sweep already chooses the task");
+    }
+    return true;
 }
 
 static bool same_keys(const su_node *a, const su_node *b) {
@@ -57,26 +73,17 @@ static bool check_grid(const su_node *grid, const su_node *first_grid, su_error 
         return false;
     if (sweep->count > SU_MAX_SWEPT_KEYS)
         return su_node_fail(error, sweep, "past the limit of %d keys", SU_MAX_SWEPT_KEYS);
-    for (size_t i = 0; i < sweep->count; i++)
-        if (!check_axis(&sweep->items[i], error))
-            return false;
+    if (!check_axes(sweep, error))
+        return false;
     return same_keys(sweep, sweep_of(first_grid)) ||
            su_node_fail(error, grid, "the grids of a list must sweep the same keys, in one order");
 }
 
-static bool check_name(const su_node *entry, su_error *error) {
-    su_node unnamed = *entry;
-    unnamed.key = "experiments";
-    for (const char *c = entry->key; *c; c++)
-        if (iscntrl((unsigned char)*c))
-            return su_node_fail(error, &unnamed, "a name must be one line of text");
-    return (entry->key[0] && strlen(entry->key) <= SU_MAX_NAME_BYTES) ||
-           su_node_fail(error, &unnamed, "a name must have from 1 to %d bytes", SU_MAX_NAME_BYTES);
-}
-
 // Checks the entry's form, and adds its cells to `total`.
 static bool count_cells(size_t *total, const su_node *entry, su_error *error) {
-    if (!check_name(entry, error))
+    su_node unnamed = *entry;
+    unnamed.key = "experiments";
+    if (!su_config_check_name(entry->key, &unnamed, error))
         return false;
     if (grid_count(entry) == 0)
         return su_node_expect(entry, SU_NODE_MAP, error);
@@ -92,117 +99,100 @@ static bool count_cells(size_t *total, const su_node *entry, su_error *error) {
     return true;
 }
 
-// The value as it was understood, so that 1e-4 and 0.0001 name one cell.
-static const char *swept_value(su_arena *arena, const su_experiment *cell, const char *key) {
-    if (strcmp(key, "task") == 0)
-        return cell->task->type->name;
-    if (strcmp(key, "algorithm") == 0)
-        return cell->algorithm->name;
-    if (strcmp(key, "runs") == 0)
-        return su_arena_string(arena, su_real_text(cell->runs).text);
-    if (su_after_prefix(key, "budget."))
-        return su_arena_string(arena, su_real_text((double)cell->budget.amount).text);
-    const char *task_key = su_after_prefix(key, "task.");
-    const su_setting *table = task_key ? cell->task->type->settings : cell->algorithm->settings;
-    const su_setting *setting = su_setting_find(table, task_key ? task_key : key, NULL);
-    return su_arena_string(
-        arena, su_setting_text(setting, task_key ? cell->task->settings : cell->settings).text);
-}
-
-static int place_in_name(const char *key) {
-    static const char *const leading[] = {"task", "algorithm", "hidden"};
-    size_t place = 0;
-    while (place < SU_COUNT_OF(leading) && strcmp(key, leading[place]) != 0)
-        place++;
-    return (int)place;
-}
-
-static int compare_keys(const void *a, const void *b) {
-    const char *first = ((const su_pair *)a)->key, *second = ((const su_pair *)b)->key;
-    const int difference = place_in_name(first) - place_in_name(second);
-    return difference ? difference : strcmp(first, second);
-}
-
-// [128, 64] becomes 128x64.
-static void append_compact(su_text *name, const char *value) {
-    if (strcmp(value, "[]") == 0)
-        value = "none";
-    for (const char *c = value; *c; c++)
-        if (value[0] != '[' || isdigit((unsigned char)*c) || *c == ',')
-            su_text_append(name, value[0] == '[' && *c == ',' ? "x" : c, 1);
-}
-
-// A name keys random streams, so it does not follow the order of the sweep's keys, which a YAML
-// writer may change.
-static const char *cell_name(su_arena *arena, const su_experiment *cell) {
-    su_pair sorted[SU_MAX_SWEPT_KEYS];
-    memcpy(sorted, cell->swept, cell->swept_count * sizeof *sorted);
-    qsort(sorted, cell->swept_count, sizeof *sorted, compare_keys);
-    su_text name = {0};
-    su_text_printf(&name, "%s", cell->group);
-    for (size_t i = 0; i < cell->swept_count; i++) {
-        su_text_printf(&name, "%c%s=", i ? ',' : '[', sorted[i].key);
-        append_compact(&name, sorted[i].value);
-    }
-    su_text_printf(&name, "%s", cell->swept_count ? "]" : "");
-    const char *kept = name.failed ? NULL : su_arena_string(arena, name.bytes);
-    su_text_free(&name);
-    return kept;
-}
-
-static bool name_cell(su_experiment *cell, su_arena *arena, const su_node *chosen,
-                      su_error *error) {
-    su_pair *swept = SU_SCRATCH(arena, su_pair, chosen->count);
-    for (size_t i = 0; swept && i < chosen->count; i++)
-        swept[i] = (su_pair){su_arena_string(arena, chosen->items[i].key),
-                             swept_value(arena, cell, chosen->items[i].key)};
-    cell->test_task = cell->task;
-    cell->swept = swept;
-    cell->swept_count = chosen->count;
-    cell->name = arena->failed ? NULL : cell_name(arena, cell);
-    cell->method = cell->name;
-    return cell->name || su_fail_memory(error);
-}
-
 // The last key varies fastest.
-static su_node choose_values(su_node *values, const su_node *sweep, size_t index) {
+static bool choose_values(su_node *cell, su_arena *arena, size_t index, su_error *error) {
+    const su_node *sweep = sweep_of(cell);
     for (size_t i = sweep->count; i-- > 0;) {
         const su_node *axis = &sweep->items[i];
-        values[i] = axis->items[index % axis->count];
-        values[i].key = axis->key;
+        if (!su_config_choose(arena, cell, axis->key, &axis->items[index % axis->count], error))
+            return false;
         index /= axis->count;
     }
-    return (su_node){.kind = SU_NODE_MAP, .items = values, .count = sweep->count};
+    return true;
 }
 
 static bool add_cell(su_study_builder *builder, const char *group, const su_node *grid,
                      size_t index, su_error *error) {
     su_study *study = builder->study;
-    su_node values[SU_MAX_SWEPT_KEYS];
-    const su_node chosen = choose_values(values, sweep_of(grid), index);
     su_experiment *cell = &study->experiments[study->experiment_count++];
     cell->group = group;
-    if (!su_config_read_cell(cell, builder, grid, &chosen, error) ||
-        !name_cell(cell, &study->arena, &chosen, error))
+    su_arena scratch = {0};
+    su_node chosen = *grid;
+    const bool read = choose_values(&chosen, &scratch, index, error) &&
+                      su_config_read_cell(cell, builder, &chosen, error);
+    su_arena_free(&scratch);
+    if (!read)
         return false;
-    if (json_object_get(builder->names, cell->name))
-        return su_node_fail(error, chosen.count ? sweep_of(grid) : grid,
-                            "the experiment '%s' comes twice", cell->name);
-    builder->total_runs += cell->runs;
-    if (builder->total_runs > SU_MAX_STUDY_RUNS)
-        return su_node_fail(error, grid, "past the limit of %d runs in one study",
-                            SU_MAX_STUDY_RUNS);
-    return json_object_set_new_nocheck(builder->names, cell->name, json_true()) == 0 ||
-           su_fail_memory(error);
+    builder->total_runs +=
+        cell->runs + (cell->tuning ? su_halving_total_runs(cell->tuning->trial_count) : 0);
+    return builder->total_runs <= SU_MAX_STUDY_RUNS ||
+           su_node_fail(error, grid, "past the limit of %d runs in one study", SU_MAX_STUDY_RUNS);
+}
+
+// Reads the cell again, under its name, if any override is meant for it alone.
+static bool override_cell(su_study_builder *builder, su_experiment *cell, const su_node *grid,
+                          size_t index, su_error *error) {
+    su_arena scratch = {0};
+    su_node chosen = *grid;
+    bool sound = true, changed = false;
+    for (su_override *o = builder->overrides;
+         sound && o < builder->overrides + builder->override_count; o++) {
+        const char *key =
+            o->applied ? NULL : su_after_prefix(o->path + strlen("experiments."), cell->name);
+        if (!key || *key++ != '.')
+            continue;
+        if (su_pair_find(cell->swept, cell->swept_count, su_chooses_task(key) ? "task" : key))
+            sound = su_node_fail(error, o->value, "the cell is named after that setting");
+        sound = sound && (changed || choose_values(&chosen, &scratch, index, error)) &&
+                su_config_choose(&scratch, &chosen, key, o->value, error);
+        changed = o->applied = true;
+    }
+    if (sound && changed) {
+        su_cell_destroy(cell);
+        *cell = (su_experiment){.name = cell->name,
+                                .group = cell->group,
+                                .method = cell->method,
+                                .swept = cell->swept,
+                                .swept_count = cell->swept_count};
+        sound = su_config_read_cell(cell, builder, &chosen, error);
+    }
+    su_arena_free(&scratch);
+    return sound;
+}
+
+static bool claim_names(su_study_builder *builder, const su_experiment *cells, size_t count,
+                        const su_node *grid, su_error *error) {
+    for (const su_experiment *cell = cells; cell < cells + count; cell++) {
+        if (json_object_get(builder->names, cell->name))
+            return su_node_fail(error, cell->swept_count ? sweep_of(grid) : grid,
+                                "the experiment '%s' comes twice", cell->name);
+        if (json_object_set_new_nocheck(builder->names, cell->name, json_true()) != 0)
+            return su_fail_memory(error);
+    }
+    return true;
 }
 
 static bool add_entry(su_study_builder *builder, const su_node *entry, su_error *error) {
-    const char *group = su_arena_string(&builder->study->arena, entry->key);
+    su_study *study = builder->study;
+    const char *group = su_arena_string(&study->arena, entry->key);
+    su_experiment *cells = study->experiments + study->experiment_count;
+    for (size_t i = 0; i < grid_count(entry); i++)
+        for (size_t cell = 0; cell < cell_count(sweep_of(grid_at(entry, i))); cell++)
+            if (!add_cell(builder, group, grid_at(entry, i), cell, error))
+                return false;
+    if (!su_config_name_cells(cells, (size_t)(study->experiments + study->experiment_count - cells),
+                              sweep_of(grid_at(entry, 0)), &study->arena, error))
+        return false;
     for (size_t i = 0; i < grid_count(entry); i++) {
         const su_node *grid = grid_at(entry, i);
-        for (size_t cell = 0; cell < cell_count(sweep_of(grid)); cell++)
-            if (!add_cell(builder, group, grid, cell, error))
+        const size_t count = cell_count(sweep_of(grid));
+        for (size_t cell = 0; cell < count; cell++)
+            if (!override_cell(builder, &cells[cell], grid, cell, error))
                 return false;
+        if (!claim_names(builder, cells, count, grid, error) ||
+            !su_config_check_effects(builder, cells, count, grid, error))
+            return false;
+        cells += count;
     }
     return true;
 }
@@ -223,5 +213,9 @@ bool su_config_read_experiments(su_study_builder *builder, const su_node *experi
     for (size_t i = 0; i < experiments->count; i++)
         if (!add_entry(builder, &experiments->items[i], error))
             return false;
+    for (size_t i = 0; i < builder->override_count; i++)
+        if (!builder->overrides[i].applied)
+            return su_node_fail(error, builder->overrides[i].value,
+                                "the config has no such cell; --dry-run lists them");
     return true;
 }

@@ -42,42 +42,42 @@ json_t *su_settings_json(json_t *map, const su_setting *table, const void *value
     return unless_failed(map, status);
 }
 
-// Takes the value of a swept key out of the cell's settings.
-static json_t *take(json_t *settings, const char *key) {
-    json_t *owner = settings, *task = json_object_get(settings, "task");
-    if (strcmp(key, "task") == 0) {
-        owner = task;
-        key = json_object_get(task, "plugin") ? "plugin" : "name";
-    } else if (su_after_prefix(key, "task.")) {
-        owner = task;
-        key += strlen("task.");
-    } else if (su_after_prefix(key, "budget.")) {
-        json_t *amount = json_incref(
-            json_object_get(json_object_get(settings, "budget"), key + strlen("budget.")));
-        json_object_del(settings, "budget");
-        return amount;
-    }
-    json_t *value = json_incref(json_object_get(owner, key));
-    json_object_del(owner, key);
+// Takes the value at a dotted key out of the map.
+static json_t *take(json_t *map, const char *key) {
+    const size_t length = json_object_get(map, key) ? strlen(key) : strcspn(key, ".");
+    json_t *entry = json_object_getn(map, key, length);
+    json_t *value = key[length] ? take(entry, key + length + 1) : json_incref(entry);
+    if (!key[length] || json_object_size(entry) == 0)
+        json_object_deln(map, key, length);
     return value;
+}
+
+// A swept task is its source alone, and its settings stay beside the sweep.
+static json_t *take_task(json_t *grid, const su_task *task) {
+    const su_pair source = su_task_source(task);
+    json_t *value = take(json_object_get(grid, "task"), source.key);
+    return strcmp(source.key, "name") == 0 ? value : json_pack("{so}", source.key, value);
 }
 
 // A grid of this one cell.
 static json_t *cell_json(const su_experiment *cell, int default_runs) {
-    const su_task *task = cell->task;
-    json_t *source = task->plugin ? json_pack("{ss}", "plugin", task->plugin)
-                                  : json_pack("{ss}", "name", task->type->name);
-    json_t *grid = json_pack(
-        "{so ss s{sI} si}", "task", su_settings_json(source, task->type->settings, task->settings),
-        "algorithm", cell->algorithm->name, "budget", su_budget_keys[cell->budget.unit],
-        (json_int_t)cell->budget.amount, "runs", cell->runs);
+    json_t *grid = json_pack("{so ss s{sI} si ss*}", "task", su_config_task_json(cell->task),
+                             "algorithm", cell->algorithm->name, "budget",
+                             su_budget_keys[cell->budget.unit], (json_int_t)cell->budget.amount,
+                             "runs", cell->runs, "start_from", cell->start_from_path);
     grid = su_settings_json(grid, cell->algorithm->settings, cell->settings);
     int status = 0;
+    if (cell->as_written)
+        status |= json_object_update_new(grid, json_deep_copy(cell->as_written));
+    if (cell->tuning)
+        status |= json_object_set_new(grid, "tune", su_tuning_json(cell->tuning));
     if (cell->swept_count) {
         json_t *sweep = json_object();
         for (const su_pair *pair = cell->swept; pair < cell->swept + cell->swept_count; pair++)
-            status |=
-                json_object_set_new(sweep, pair->key, json_pack("[o]", take(grid, pair->key)));
+            status |= json_object_set_new(sweep, pair->key,
+                                          json_pack("[o]", strcmp(pair->key, "task") == 0
+                                                               ? take_task(grid, cell->task)
+                                                               : take(grid, pair->key)));
         status |= json_object_set_new(grid, "sweep", sweep);
     }
     if (cell->runs == default_runs)
@@ -155,12 +155,24 @@ static json_t *experiments_json(const su_study *study, int default_runs) {
     return unless_failed(entries, status);
 }
 
+static json_t *count_unless_auto(int count) {
+    return count == SU_AUTO ? NULL : json_integer(count);
+}
+
 void su_study_write(su_text *yaml, const su_study *study) {
     const locale_t host_locale = su_use_c_locale();
     const int runs = study->experiments[0].runs;
-    json_t *config = json_pack("{ss sI si so sO*}", "title", study->title, "seed",
-                               (json_int_t)study->seed, "runs", runs, "experiments",
-                               experiments_json(study, runs), "report", study->report);
+    json_t *test = json_pack("{sI si sO*}", "seed", (json_int_t)study->test.seed, "episodes",
+                             study->test.episodes, "conditions", study->test.as_written);
+    json_t *validation =
+        json_pack("{so* so*}", "points", count_unless_auto(study->validation.points), "episodes",
+                  count_unless_auto(study->validation.episodes));
+    json_t *config =
+        json_pack("{ss sI si so so so sO*}", "title", study->title, "seed", (json_int_t)study->seed,
+                  "runs", runs, "test", test, "validation", validation, "experiments",
+                  experiments_json(study, runs), "report", study->report);
+    if (json_object_size(json_object_get(config, "validation")) == 0)
+        json_object_del(config, "validation");
     su_yaml_write(yaml, config);
     json_decref(config);
     uselocale(host_locale);

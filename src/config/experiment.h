@@ -3,7 +3,7 @@
 
 #include <jansson.h>
 
-#include "algos/algorithm.h"
+#include "config/tuning.h"
 #include "swingup/study.h"
 
 // One value of one setting, which replaces the test's.
@@ -28,13 +28,16 @@ typedef struct {
     const char *start_from_path;
     const su_variation *robustness;
     size_t robustness_count;
+    const su_tuning *tuning; // or NULL. Its winner's settings take the place of `settings`
+    json_t *as_written;      // the keys that the resolved config repeats, or NULL
 } su_experiment;
 
 typedef struct {
     int64_t seed;
     int episodes;
-    const su_pair *conditions;
+    const su_pair *conditions; // as su_task_change takes them
     size_t condition_count;
+    json_t *as_written; // the same, for the resolved config; or NULL
 } su_test_settings;
 
 // SU_AUTO leaves a number to the run, which knows what an episode costs.

@@ -66,9 +66,6 @@ bool su_node_real(double *value, const su_node *node, su_error *error);
 // Reads the node into the field of `values` that `setting` describes.
 bool su_node_setting(void *values, const su_setting *setting, const su_node *node, su_error *error);
 
-// Reads a map whose keys are all settings of the table. It may be NULL.
-bool su_node_settings(void *values, const su_setting *table, const su_node *map, su_error *error);
-
 // What follows `prefix` in `text`, or NULL if it begins otherwise.
 static inline const char *su_after_prefix(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;

@@ -106,16 +106,3 @@ bool su_node_setting(void *values, const su_setting *setting, const su_node *nod
            (su_setting_parse(values, setting, node->text, error) ||
             su_node_fail_within(error, node));
 }
-
-bool su_node_settings(void *values, const su_setting *table, const su_node *map, su_error *error) {
-    if (map && !su_node_expect(map, SU_NODE_MAP, error))
-        return false;
-    for (size_t i = 0; map && i < map->count; i++) {
-        const su_setting *setting = su_setting_find(table, map->items[i].key, error);
-        if (!setting)
-            return su_node_fail_within(error, &map->items[i]);
-        if (!su_node_setting(values, setting, &map->items[i], error))
-            return false;
-    }
-    return true;
-}

@@ -3,8 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "core/suggest.h"
+#include <strings.h>
 
 const char *const su_role_names[] = {"physics", "time-limit", "training-only", "test-only", NULL};
 
@@ -169,15 +168,39 @@ void *su_settings_create(su_arena *arena, const su_setting *table, size_t size) 
     return values;
 }
 
+static bool is_known_as(const su_setting *setting, const char *typed) {
+    const size_t length = strlen(typed);
+    for (const char *name = setting->known_as; name && *name; name += strspn(name, " ")) {
+        if (strcspn(name, " ") == length && strncasecmp(name, typed, length) == 0)
+            return true;
+        name += strcspn(name, " ");
+    }
+    return false;
+}
+
+su_advice su_setting_advice(const su_setting *table, const char *const *other_keys,
+                            const char *typed) {
+    su_advice advice = {""};
+    su_suggestion suggestion = {.typed = typed};
+    for (const su_setting *setting = table; setting->name; setting++) {
+        su_suggestion_offer(&suggestion, setting->name);
+        const size_t used = strlen(advice.text);
+        if (is_known_as(setting, typed))
+            snprintf(advice.text + used, sizeof advice.text - used, "%s '%s' (%s)",
+                     used ? " and" : "; see", setting->name, setting->help);
+    }
+    for (; other_keys && *other_keys; other_keys++)
+        su_suggestion_offer(&suggestion, *other_keys);
+    return advice.text[0] ? advice : su_suggestion_advice(&suggestion);
+}
+
 const su_setting *su_setting_find(const su_setting *table, const char *name, su_error *error) {
     for (const su_setting *setting = table; setting->name; setting++)
         if (strcmp(setting->name, name) == 0)
             return setting;
-    su_suggestion suggestion = {.typed = name};
-    for (const su_setting *setting = table; setting->name; setting++)
-        su_suggestion_offer(&suggestion, setting->name);
-    su_fail(error, SU_INVALID, "unknown setting '%.64s'%s", name,
-            su_suggestion_advice(&suggestion).text);
+    if (error)
+        su_fail(error, SU_INVALID, "unknown setting '%.64s'%s", name,
+                su_setting_advice(table, NULL, name).text);
     return NULL;
 }
 

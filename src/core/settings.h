@@ -5,7 +5,7 @@
 #include <stdint.h>
 
 #include "core/arena.h"
-#include "core/text.h"
+#include "core/suggest.h"
 #include "swingup/common.h"
 
 enum { SU_MAX_HIDDEN_LAYERS = 8 };
@@ -87,6 +87,11 @@ bool su_setting_applies(const su_setting *setting, const void *values, const su_
 
 // A settings struct of `size` bytes that holds the table's defaults.
 void *su_settings_create(su_arena *arena, const su_setting *table, size_t size);
+
+// What follows "not a setting": those that other libraries call so, or else the closest of the
+// table's names and `other_keys`, which may be NULL and ends with NULL.
+su_advice su_setting_advice(const su_setting *table, const char *const *other_keys,
+                            const char *typed);
 
 // The row called `name`. If there is none, the error suggests the closest.
 const su_setting *su_setting_find(const su_setting *table, const char *name, su_error *error);

@@ -57,7 +57,7 @@ static void wrong_counts_are_refused_wherever_they_stand(void **state) {
         {ES "    hidden: %s\n", "config:5: hidden: "},
         {ES "    hidden:\n    - 4\n    - %s\n", "config:7: hidden: "},
         {ES "    budget:\n      steps: %s\n", "config:6: steps: "},
-        {ES "    sweep:\n      task.max_steps:\n      - %s\n", "config:7: task.max_steps: "},
+        {ES "    sweep:\n      task.max_steps:\n      - %s\n", "config:7: max_steps: "},
     };
     for (size_t p = 0; p < SU_COUNT_OF(places); p++)
         for (size_t v = 0; v < SU_COUNT_OF(values); v++) {

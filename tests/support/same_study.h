@@ -12,22 +12,39 @@ static inline bool same_settings(const su_setting *table, const void *a, const v
     return true;
 }
 
+static inline bool same_tuning(const su_experiment *a, const su_experiment *b) {
+    if (!a->tuning || !b->tuning || a->tuning->trial_count != b->tuning->trial_count)
+        return a->tuning == b->tuning;
+    for (int i = 0; i < a->tuning->trial_count; i++)
+        if (!same_settings(a->algorithm->settings, a->tuning->trials[i].settings,
+                           b->tuning->trials[i].settings))
+            return false;
+    return true;
+}
+
 static inline bool same_experiment(const su_experiment *a, const su_experiment *b) {
     if (strcmp(a->name, b->name) != 0 || strcmp(a->group, b->group) != 0 ||
-        strcmp(a->task->type->name, b->task->type->name) != 0 || a->algorithm != b->algorithm ||
-        a->budget.unit != b->budget.unit || a->budget.amount != b->budget.amount ||
-        a->runs != b->runs || a->swept_count != b->swept_count)
+        strcmp(a->method, b->method) != 0 || a->robustness_count != b->robustness_count ||
+        a->algorithm != b->algorithm || a->budget.unit != b->budget.unit ||
+        a->budget.amount != b->budget.amount || a->runs != b->runs ||
+        a->swept_count != b->swept_count)
         return false;
     for (size_t i = 0; i < a->swept_count; i++)
         if (strcmp(a->swept[i].key, b->swept[i].key) != 0 ||
             strcmp(a->swept[i].value, b->swept[i].value) != 0)
             return false;
-    return same_settings(a->task->type->settings, a->task->settings, b->task->settings) &&
-           same_settings(a->algorithm->settings, a->settings, b->settings);
+    for (size_t i = 0; i < a->robustness_count; i++)
+        if (strcmp(a->robustness[i].setting, b->robustness[i].setting) != 0 ||
+            strcmp(a->robustness[i].value, b->robustness[i].value) != 0)
+            return false;
+    return su_task_equal(a->task, b->task) && su_task_equal(a->test_task, b->test_task) &&
+           same_tuning(a, b) && same_settings(a->algorithm->settings, a->settings, b->settings);
 }
 
 static inline bool same_study(const su_study *a, const su_study *b) {
-    if (strcmp(a->title, b->title) != 0 || a->seed != b->seed ||
+    if (strcmp(a->title, b->title) != 0 || a->seed != b->seed || a->test.seed != b->test.seed ||
+        a->test.episodes != b->test.episodes || a->validation.points != b->validation.points ||
+        a->validation.episodes != b->validation.episodes ||
         a->experiment_count != b->experiment_count)
         return false;
     for (size_t i = 0; i < a->experiment_count; i++)
