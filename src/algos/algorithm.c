@@ -10,18 +10,28 @@
     X(su_actor_critic) \
     X(su_ppo) \
     X(su_dqn) \
+    X(su_sac) \
+    X(su_td3) \
     X(su_es) \
     X(su_ga) \
     X(su_de) \
     X(su_pso) \
     X(su_cma_es) \
-    X(su_openai_es)
+    X(su_openai_es) \
+    X(su_ars)
 // clang-format on
 
 #define DECLARE(algorithm) extern const su_algorithm algorithm;
 #define LIST(algorithm) &(algorithm),
 
 ALGORITHMS(DECLARE)
+
+static bool has_hidden_layers(const void *values, const su_task *task) {
+    (void)task;
+    return ((const su_network_settings *)values)->hidden.count > 0;
+}
+
+const su_proviso su_with_hidden_layers = {has_hidden_layers, "with hidden layers"};
 
 const su_algorithm *const *su_algorithms(void) {
     static const su_algorithm *const algorithms[] = {ALGORITHMS(LIST) NULL};

@@ -12,11 +12,14 @@ typedef struct {
     su_activation activation;
 } su_network_settings;
 
+extern const su_proviso su_with_hidden_layers;
+
 #define SU_NETWORK_SETTINGS(initial_hidden, initial_activation)                                    \
     SU_WIDTHS(su_network_settings, hidden, initial_hidden, SU_MAX_WIDTH,                           \
-              "Units in each hidden layer"),                                                       \
+              "Units in each hidden layer", .known_as = "net_arch hidden_sizes"),                  \
         SU_CHOICE(su_network_settings, activation, initial_activation, su_activation_names,        \
-                  "Activation of the hidden layers")
+                  "Activation of the hidden layers", .applies = &su_with_hidden_layers,            \
+                  .known_as = "activation_fn")
 
 // Looks at a run's policy at chosen step counts. Training neither waits for a count nor changes
 // course to meet one, so no trained bit depends on them.
@@ -71,12 +74,17 @@ typedef struct {
     int (*population)(const void *settings, size_t genes);
     // What it allocates as state is its checkpoint. NULL if the arena fails.
     void *(*create)(su_arena *arena, const void *settings, size_t genes, su_random random);
-    // `candidates` is [population][genes], and comes back to `tell` unchanged.
+    // `candidates` is [population][genes], and comes back to `tell` unchanged; but without a
+    // centre, the first generation may come back drawn in towards 0.
     void (*ask)(void *optimizer, float *candidates);
     void (*tell)(void *optimizer, const float *candidates, const double *fitness);
     // Writes a better guess than the fittest candidate for when fitness is noisy, such
     // as the centre of the search. Called only after the first `tell`.
     void (*recommend)(void *optimizer, float *genes);
+    bool has_centre; // which is what it recommends; otherwise that is a candidate
+    // Optional: the names of its own diagnostics, and their values just after a `tell`.
+    const char *diagnostics[2];
+    void (*diagnose)(const void *optimizer, double *values);
 } su_optimizer_methods;
 
 typedef struct {

@@ -3,8 +3,8 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "api/handle.h"
 
 struct su_optimizer {

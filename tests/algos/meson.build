@@ -9,3 +9,4 @@ test_extras += {
 
 subdir('evolve')
 subdir('learn')
+subdir('off_policy')

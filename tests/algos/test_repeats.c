@@ -21,6 +21,7 @@ static const variant VARIANTS[] = {
     {"cma-es", "population=7 starts=3 hidden=[2] covariance=full", 60000, true},
     {"cma-es", "population=7 starts=3 covariance=diagonal", 60000, false},
     {"openai-es", "population=41 starts=3", 120000, false},
+    {"ars", "directions=4 top=2 starts=3", 70000, false},
     {"actor-critic", "hidden=[16,5]", 9000, false},
     {"actor-critic", "hidden=[40] engine=blas", 8000, true},
     {"ppo", "hidden=[7,16] envs=5 rollout=50 epochs=2 minibatches=3", 3000, false},
@@ -29,6 +30,8 @@ static const variant VARIANTS[] = {
     {"ppo", "hidden=[6] envs=4 epochs=1 head=categorical optimizer=soap", 1200, true},
     {"dqn", "hidden=[7] envs=2 buffer=300 batch=9 warmup=1000 target_every=5", 1200, false},
     {"dqn", "hidden=[9] envs=40 batch=1100 warmup=100 train_every=200", 2000, false},
+    {"sac", "hidden=[7] envs=2 buffer=300 batch=9 warmup=900", 1200, false},
+    {"td3", "hidden=[9] envs=40 batch=1100 warmup=100 train_every=200", 2000, false},
 };
 
 // The linker sends the program's own calls here.

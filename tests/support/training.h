@@ -29,9 +29,10 @@ static inline su_experiment experiment_on(su_task *task, const char *name, const
     experiment.algorithm = su_algorithm_find(name, &error);
     assert_succeeds(experiment.algorithm, error);
     experiment.settings = settings_from(&task->arena, experiment.algorithm, settings);
-    assert_succeeds(su_algorithm_check(experiment.algorithm, experiment.settings, task, &error),
-                    error);
     experiment.budget = su_default_budget(experiment.algorithm, experiment.settings, task);
+    const su_plan plan = {
+        .settings = experiment.settings, .task = task, .budget = experiment.budget};
+    assert_succeeds(su_algorithm_accepts(experiment.algorithm, plan, &error), error);
     return experiment;
 }
 

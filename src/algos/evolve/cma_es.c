@@ -1,13 +1,14 @@
 // The covariance matrix adaptation evolution strategy with negative weights, in the terms of
 // Hansen's tutorial (arXiv:1604.00772): a candidate is m + σ·y, where y = B·D·z for normal z, and
 // the covariance is C = B·D²·Bᵀ. The diagonal form has B = I, and its own faster learning rates.
-// It departs from the tutorial in three ways: candidates that tie share their weights, B and D are
-// refreshed more lazily, and σ and D are held within limits in place of stopping.
+// It departs from the tutorial in that candidates that tie share their weights, B and D are
+// refreshed more lazily, σ and D are held within limits in place of stopping, σ grows at most
+// e-fold a generation, and two rates are pycma's: see choose_rates.
 #include <cblas.h>
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "core/numeric.h"
 #include "nn/blas.h"
 #include "nn/descent.h"
@@ -36,10 +37,13 @@ typedef struct {
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "4"),
     SU_COUNT(cma_settings, population, "0", 0, 1e6,
-             "Candidates in each generation (lambda); 0 for the usual 4 + 3 ln(genes)"),
-    SU_REAL(cma_settings, sigma, "1", 1e-12, 1e12, "Standard deviation of the first generation"),
+             "Candidates in each generation (lambda); 0 for the usual 4 + 3 ln(genes)",
+             .search = "[0, 8, 32, 64]", .known_as = SU_POPULATION_ALIASES),
+    SU_REAL(cma_settings, sigma, "1", 1e-12, 1e12, "Standard deviation of the first generation",
+            .search = "{log: [0.1, 5]}", .known_as = "sigma0 sigma_init"),
     SU_CHOICE(cma_settings, covariance, "auto", form_names,
-              "Form of the covariance; auto is full for up to 256 genes"),
+              "Form of the covariance; auto is full for up to 256 genes",
+              .known_as = "CMA_diagonal"),
     {0},
 };
 
@@ -102,7 +106,8 @@ static bool accepts(const su_plan *plan, su_error *error) {
            su_evolution_accepts(plan, count, error);
 }
 
-// `mass` is the effective number of parents, μ_eff.
+// `mass` is the effective number of parents, μ_eff. As in pycma, c_σ divides by n + μ_eff + 3,
+// where the tutorial has 5, and c_1 has the factor min(1, λ/6).
 static learning_rates choose_rates(double n, double population, double mass, bool full) {
     learning_rates rate = {.sigma_path = (mass + 2) / (n + mass + 3)};
     rate.damping = 1 + rate.sigma_path + 2 * fmax(0, sqrt((mass - 1) / (n + 1)) - 1);
@@ -387,13 +392,31 @@ static void recommend(void *optimizer, float *genes) {
         genes[i] = (float)self->mean[i];
 }
 
+// The longest axis is 1.
+static void diagnose(const void *optimizer, double *values) {
+    const cma *self = optimizer;
+    double shortest = 1;
+    for (int i = 0; i < self->genes; i++)
+        shortest = SU_MIN(shortest, self->axes[i]);
+    values[0] = self->state->sigma;
+    values[1] = 1 / shortest;
+}
+
 const su_algorithm su_cma_es = {
     .name = "cma-es",
     .summary = "Covariance matrix adaptation, full or diagonal",
+    .revision = 1,
     .settings = settings_table,
     .settings_size = sizeof(cma_settings),
     .budget = {SU_EPISODES, 5000},
     .budget_factor = su_evolution_starts,
     .accepts = accepts,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+    .optimizer = &(const su_optimizer_methods){.population = population,
+                                               .create = create,
+                                               .ask = ask,
+                                               .tell = tell,
+                                               .recommend = recommend,
+                                               .diagnostics = {"step_size", "axis_ratio"},
+                                               .diagnose = diagnose,
+                                               .has_centre = true},
 };

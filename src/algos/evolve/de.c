@@ -3,8 +3,8 @@
 // range is clipped to it.
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "core/numeric.h"
 
 typedef enum { RAND, BEST, CURRENT_TO_BEST } de_strategy;
@@ -19,12 +19,16 @@ typedef struct {
 
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "4"),
-    SU_COUNT(de_settings, population, "25", 4, 1e6, "Members, each with one trial a generation"),
+    SU_COUNT(de_settings, population, "25", 4, 1e6, "Members, each with one trial a generation",
+             .search = "[10, 25, 50]", .known_as = SU_POPULATION_ALIASES),
     SU_CHOICE(de_settings, strategy, "rand", strategy_names,
-              "What the difference of two members is added to"),
-    SU_REAL(de_settings, weight, "0.5", 0, 2, "Factor on the difference (F)"),
+              "What the difference of two members is added to",
+              .search = "[rand, best, current-to-best]"),
+    SU_REAL(de_settings, weight, "0.5", 0, 2, "Factor on the difference (F)",
+            .search = "{uniform: [0.3, 1]}", .known_as = "mutation F"),
     SU_REAL(de_settings, crossover_rate, "0.9", 0, 1,
-            "Chance that a trial takes a gene from the mutant (CR)"),
+            "Chance that a trial takes a gene from the mutant (CR)",
+            .search = "{uniform: [0.1, 1]}", .known_as = "recombination CR"),
     SU_GENE_RANGE_SETTING(de_settings),
     {0},
 };
@@ -136,5 +140,9 @@ const su_algorithm su_de = {
     .budget = {SU_EPISODES, 5000},
     .budget_factor = su_evolution_starts,
     .accepts = accepts,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+    .optimizer = &(const su_optimizer_methods){.population = population,
+                                               .create = create,
+                                               .ask = ask,
+                                               .tell = tell,
+                                               .recommend = recommend},
 };

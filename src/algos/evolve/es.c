@@ -2,8 +2,8 @@
 // leaves ties open; here an offspring displaces an equal parent, so the search drifts on plateaus.
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "core/numeric.h"
 
 typedef struct {
@@ -14,9 +14,12 @@ typedef struct {
 
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "4"),
-    SU_COUNT(es_settings, offspring, "50", 1, 1e6, "Candidates in each generation (lambda)"),
-    SU_COUNT(es_settings, parents, "25", 1, 1e6, "Survivors among parents and offspring (mu)"),
-    SU_REAL(es_settings, step_size, "1", 0, 1e6, "Largest uniform change to each gene"),
+    SU_COUNT(es_settings, offspring, "50", 1, 1e6, "Candidates in each generation (lambda)",
+             .search = "[10, 25, 50, 100]", .known_as = "lambda " SU_POPULATION_ALIASES),
+    SU_COUNT(es_settings, parents, "25", 1, 1e6, "Survivors among parents and offspring (mu)",
+             .search = "[2, 5, 10, 25]", .known_as = "mu CMA_mu"),
+    SU_REAL(es_settings, step_size, "1", 0, 1e6, "Largest uniform change to each gene",
+            .search = "{log: [0.1, 4]}", .known_as = "sigma sigma0"),
     SU_GENE_RANGE_SETTING(es_settings),
     {0},
 };
@@ -114,5 +117,9 @@ const su_algorithm su_es = {
     .budget = {SU_EPISODES, 5000},
     .budget_factor = su_evolution_starts,
     .accepts = accepts,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+    .optimizer = &(const su_optimizer_methods){.population = population,
+                                               .create = create,
+                                               .ask = ask,
+                                               .tell = tell,
+                                               .recommend = recommend},
 };

@@ -3,8 +3,8 @@
 // their children, so no fitness outlives its generation and luck does not pile up.
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "core/numeric.h"
 
 typedef struct {
@@ -13,15 +13,27 @@ typedef struct {
     double blend, mutation_rate, step_size, gene_range;
 } ga_settings;
 
+static bool mutates(const void *values, const su_task *task) {
+    (void)task;
+    return ((const ga_settings *)values)->mutation_rate > 0;
+}
+
+static const su_proviso with_mutation = {mutates, "with a mutation_rate above 0"};
+
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "4"),
-    SU_COUNT(ga_settings, population, "50", 2, 1e6, "Candidates in each generation"),
+    SU_COUNT(ga_settings, population, "50", 2, 1e6, "Candidates in each generation",
+             .search = "[20, 50, 100]", .known_as = SU_POPULATION_ALIASES),
     SU_COUNT(ga_settings, elites, "2", 0, 1e6, "The fittest, who pass on unchanged"),
-    SU_COUNT(ga_settings, tournament, "4", 1, 100, "A parent is the fittest of this many draws"),
+    SU_COUNT(ga_settings, tournament, "4", 1, 100, "A parent is the fittest of this many draws",
+             .search = "[2, 4, 8]", .known_as = "tournsize tournament_size"),
     SU_REAL(ga_settings, blend, "0.5", 0, 10,
-            "How far a child's gene may lie outside its parents', as a share of their gap (alpha)"),
-    SU_REAL(ga_settings, mutation_rate, "0.1", 0, 1, "Chance that a gene mutates"),
-    SU_REAL(ga_settings, step_size, "1", 0, 1e6, "Largest uniform change to a gene that mutates"),
+            "How far a child's gene may lie outside its parents', as a share of their gap (alpha)",
+            .search = "{uniform: [0, 1]}", .known_as = "alpha"),
+    SU_REAL(ga_settings, mutation_rate, "0.1", 0, 1, "Chance that a gene mutates",
+            .search = "{log: [0.01, 0.5]}", .known_as = "indpb"),
+    SU_REAL(ga_settings, step_size, "1", 0, 1e6, "Largest uniform change to a gene that mutates",
+            .search = "{log: [0.1, 4]}", .known_as = "sigma", .applies = &with_mutation),
     SU_GENE_RANGE_SETTING(ga_settings),
     {0},
 };
@@ -137,5 +149,9 @@ const su_algorithm su_ga = {
     .budget = {SU_EPISODES, 5000},
     .budget_factor = su_evolution_starts,
     .accepts = accepts,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+    .optimizer = &(const su_optimizer_methods){.population = population,
+                                               .create = create,
+                                               .ask = ask,
+                                               .tell = tell,
+                                               .recommend = recommend},
 };

@@ -1,4 +1,5 @@
 sources += files(
+  'ars.c',
   'cma_es.c',
   'de.c',
   'es.c',
@@ -7,4 +8,6 @@ sources += files(
   'openai_es.c',
   'pso.c',
   'ranking.c',
+  'settings.c',
+  'survey.c',
 )

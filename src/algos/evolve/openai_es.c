@@ -3,8 +3,9 @@
 // share a rank, so a pair that ties adds nothing. In an odd population the last is the centre.
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
+#include "algos/evolve/mirrored.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "nn/descent.h"
 
 typedef struct {
@@ -16,12 +17,16 @@ typedef struct {
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "2"),
     SU_COUNT(openai_settings, population, "64", 2, 1e6,
-             "Candidates in each generation, in mirrored pairs"),
+             "Candidates in each generation, in mirrored pairs", .search = "[16, 32, 64, 128]",
+             .known_as = SU_POPULATION_ALIASES),
     SU_REAL(openai_settings, sigma, "1", 1e-12, 1e12,
-            "Standard deviation of the samples around the centre"),
-    SU_REAL(openai_settings, lr, "0.3", 0, 1e12, "Adam's learning rate"),
+            "Standard deviation of the samples around the centre", .search = "{log: [0.05, 5]}",
+            .known_as = "sigma0 sigma_init noise_stdev"),
+    SU_REAL(openai_settings, lr, "0.3", 0, 1e12, "Adam's learning rate",
+            .search = "{log: [0.01, 2]}", .known_as = "learning_rate lrate_init"),
     SU_REAL(openai_settings, weight_decay, "0", 0, 1e6,
-            "Pull of the centre towards 0, as a factor that is added to the gradient"),
+            "Pull of the centre towards 0, as a factor that is added to the gradient",
+            .known_as = "l2coeff"),
     {0},
 };
 
@@ -73,17 +78,8 @@ static void recommend(void *optimizer, float *genes) {
 static void ask(void *optimizer, float *candidates) {
     const openai_es *self = optimizer;
     const size_t genes = self->genes, pairs = (size_t)self->settings->population / 2;
-    const float sigma = (float)self->settings->sigma;
-    su_random_fill_normal(self->random, self->noise, pairs * genes);
-    for (size_t pair = 0; pair < pairs; pair++) {
-        const float *noise = self->noise + pair * genes;
-        float *plus = candidates + 2 * pair * genes, *minus = plus + genes;
-        for (size_t i = 0; i < genes; i++) {
-            const float centre = self->centre[i], step = sigma * noise[i];
-            plus[i] = centre + step;
-            minus[i] = centre - step;
-        }
-    }
+    su_draw_mirrored(candidates, self->noise, self->random, self->centre,
+                     (float)self->settings->sigma, pairs, genes);
     if (self->settings->population % 2)
         recommend(optimizer, candidates + 2 * pairs * genes);
 }
@@ -107,13 +103,26 @@ static void tell(void *optimizer, const float *candidates, const double *fitness
     su_adam_step(self->adam, self->centre, self->gradient, s->lr);
 }
 
+static void diagnose(const void *optimizer, double *values) {
+    const openai_es *self = optimizer;
+    values[0] = sqrt(su_sum_of_squares(self->gradient, self->genes));
+}
+
 const su_algorithm su_openai_es = {
     .name = "openai-es",
     .summary = "Mirrored samples estimate a gradient from their ranks, and Adam follows it",
+    .revision = 1,
     .settings = settings_table,
     .settings_size = sizeof(openai_settings),
     .budget = {SU_EPISODES, 10000},
     .budget_factor = su_evolution_starts,
     .accepts = accepts,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+    .optimizer = &(const su_optimizer_methods){.population = population,
+                                               .create = create,
+                                               .ask = ask,
+                                               .tell = tell,
+                                               .recommend = recommend,
+                                               .diagnostics = {"gradient_norm"},
+                                               .diagnose = diagnose,
+                                               .has_centre = true},
 };

@@ -3,8 +3,8 @@
 // and a wall of the range absorbs the speed that would have crossed it.
 #include <string.h>
 
-#include "algos/evolve/evolution.h"
 #include "algos/evolve/ranking.h"
+#include "algos/evolve/settings.h"
 #include "core/numeric.h"
 
 typedef struct {
@@ -15,10 +15,14 @@ typedef struct {
 
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "4"),
-    SU_COUNT(pso_settings, population, "30", 2, 1e6, "Particles"),
-    SU_REAL(pso_settings, inertia, "0.7298", 0, 2, "Share of its velocity that a particle keeps"),
-    SU_REAL(pso_settings, cognitive, "1.49618", 0, 10, "Largest pull to the particle's own best"),
-    SU_REAL(pso_settings, social, "1.49618", 0, 10, "Largest pull to the swarm's best"),
+    SU_COUNT(pso_settings, population, "30", 2, 1e6, "Particles", .search = "[15, 30, 60]",
+             .known_as = "n_particles " SU_POPULATION_ALIASES),
+    SU_REAL(pso_settings, inertia, "0.7298", 0, 2, "Share of its velocity that a particle keeps",
+            .search = "{uniform: [0.4, 0.9]}", .known_as = "w"),
+    SU_REAL(pso_settings, cognitive, "1.49618", 0, 10, "Largest pull to the particle's own best",
+            .search = "{uniform: [0.5, 2]}", .known_as = "c1"),
+    SU_REAL(pso_settings, social, "1.49618", 0, 10, "Largest pull to the swarm's best",
+            .search = "{uniform: [0.5, 2]}", .known_as = "c2"),
     SU_GENE_RANGE_SETTING(pso_settings),
     {0},
 };
@@ -93,6 +97,8 @@ static void fly(const pso *self, float *restrict position, float *restrict veloc
 static void tell(void *optimizer, const float *candidates, const double *fitness) {
     const pso *self = optimizer;
     const size_t genes = self->genes, count = (size_t)self->settings->population;
+    if (!self->state->has_bests)
+        memcpy(self->positions, candidates, count * genes * sizeof *candidates);
     for (size_t i = 0; i < count; i++)
         if (!self->state->has_bests || !su_is_fitter(self->best_fitness[i], fitness[i])) {
             memcpy(self->bests + i * genes, candidates + i * genes, genes * sizeof *candidates);
@@ -121,5 +127,9 @@ const su_algorithm su_pso = {
     .budget = {SU_EPISODES, 5000},
     .budget_factor = su_evolution_starts,
     .accepts = accepts,
-    .optimizer = &(const su_optimizer_methods){population, create, ask, tell, recommend},
+    .optimizer = &(const su_optimizer_methods){.population = population,
+                                               .create = create,
+                                               .ask = ask,
+                                               .tell = tell,
+                                               .recommend = recommend},
 };

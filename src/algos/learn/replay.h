@@ -6,32 +6,30 @@
 
 typedef struct {
     float reward;
-    int action;
     bool terminated, ended;
 } su_outcome;
 
 // A ring of rows, one a step, with a column for each environment.
 typedef struct {
-    int envs, observation_size;
+    int envs, record_size;
     int64_t rows;
     int64_t *written;     // rows so far, counting those overwritten
     su_outcome *outcomes; // [rows][envs]
-    float *observations;  // [rows][envs][2][observation_size]: before the step, and after it
+    float *records;       // [rows][envs][record_size]: whatever else the caller keeps of a step
 } su_replay;
 
-// The target is reward + discount·value(after).
+// The records of its first and last steps. The target is reward + discount·value(after the last).
 typedef struct {
-    const float *before, *after;
-    int action;
+    const float *first, *last;
     float reward, discount;
 } su_transition;
 
 // Holds at least `capacity` transitions. NULL if the arena fails.
-su_replay *su_replay_create(su_arena *arena, int64_t capacity, int envs, int observation_size);
+su_replay *su_replay_create(su_arena *arena, int64_t capacity, int envs, int record_size);
 
 // Where one environment's transition goes in the row that is being written.
 su_outcome *su_replay_outcome(const su_replay *replay, int env);
-float *su_replay_observations(const su_replay *replay, int env);
+float *su_replay_record(const su_replay *replay, int env);
 
 static inline void su_replay_finish_row(su_replay *replay) {
     ++*replay->written;
