@@ -85,28 +85,41 @@ static void derive_mechanics(double *c, const acrobot_settings *s) {
     c[DROP2] = -s->length2 / span;
 }
 
-// How much of the plant's own time a step spans, against the default settings: by the accelerations
-// of gravity and the motor, by those that each link's speed gives the other, or by the speeds
-// alone.
-static double pace(const acrobot_settings *s) {
+// The largest accelerations, as a multiple of those at the default settings: from gravity and the
+// motor, or from each link's speed on the other. Speeds alone count for 1.
+static double vigour(const acrobot_settings *s) {
     double c[CONSTANT_COUNT];
     derive_mechanics(c, s);
     const double torque = c[PER_TORQUE] * (s->torque_limit + s->torque_noise);
     const double driven = torque * (c[I1] + c[I2] + 2) - c[I2] * c[MINUS_W1] - c[I1] * c[MINUS_W2];
-    const double worst = SU_MAX(driven / 13.2, (c[I1] + c[I2]) / 0.683) / (c[I1] * c[I2] - 1);
-    return sqrt(SU_MAX(worst, 1)) * s->dt / 0.2;
+    const double flung = SU_MAX(c[I1], 2 * c[I2]);
+    return SU_MAX(SU_MAX(driven / 13.2, flung / 0.488) / (c[I1] * c[I2] - 1), 1);
 }
 
-// The error of a Runge-Kutta step grows with the fifth power of its length.
+// How much of the plant's own time a step spans, against the default settings.
+static double pace(const acrobot_settings *s) {
+    return sqrt(vigour(s)) * s->dt / 0.2;
+}
+
+// The error of a Runge-Kutta step grows with the fifth power of its length. And a step must not
+// gain so much speed that it passes far beyond the limits.
 static bool is_too_fast(const void *values) {
-    const double x = pace(values);
-    return x * x * x * x * x > TOLERATED_ERROR;
+    const acrobot_settings *s = values;
+    const double x = pace(s);
+    return x * x * x * x * x > TOLERATED_ERROR || vigour(s) * s->dt / 0.2 > TOLERATED_ERROR;
+}
+
+// A vigorous plant runs into the speed limits, where the method loses its order.
+static double substeps(const acrobot_settings *s) {
+    if (s->single_step || !is_too_fast(s))
+        return 1;
+    return SU_MAX(ceil(pace(s) * SU_CLAMP(SU_MAX(sqrt(vigour(s)), 1.6 * pace(s)), 1.5, 40)), 2);
 }
 
 static void derive(double *c, const void *values) {
     const acrobot_settings *s = values;
     derive_mechanics(c, s);
-    c[SUBSTEPS] = s->single_step || !is_too_fast(s) ? 1 : ceil(1.5 * pace(s));
+    c[SUBSTEPS] = substeps(s);
     c[H] = s->dt / c[SUBSTEPS];
     c[HALF_H] = c[H] / 2;
     c[SIXTH_H] = c[H] / 6;
@@ -378,6 +391,8 @@ const su_task_type SU_VARIANT(su_acrobot) = {
     .summary = "Swing the tip above the bar in few steps, with a torque of -1, 0 or 1",
     .score_name = "return",
     .settings = swing_settings,
+    .reference_low = -499,
+    .reference_high = -59.4,
     .observation_scale = swing_scale,
     .control_levels = 3,
     .physics = {reset, derive, CONSTANT_COUNT, step_swing, observe},
@@ -391,6 +406,8 @@ const su_task_type SU_VARIANT(su_acrobot_height) = {
     .score_name = "mean height",
     .score_is_mean = true,
     .settings = height_settings,
+    .reference_low = 0.016,
+    .reference_high = 0.688,
     .observation_scale = height_scale,
     .physics = {reset, derive, CONSTANT_COUNT, step_height, observe},
     .draw = draw_links,

@@ -62,8 +62,10 @@ static bool is_too_fast(const void *values) {
 static void derive(double *constants, const void *values) {
     const cartpole_settings *s = values;
     derive_mechanics(constants, s);
+    // An error grows while the pole falls, so a step that spans more of that is cut more finely.
+    const double pace = s->dt * sqrt(top_turning(constants) + 1);
     constants[SUBSTEPS] =
-        s->single_step || !is_too_fast(s) ? 0 : ceil(8 * s->dt * sqrt(top_turning(constants) + 1));
+        s->single_step || !is_too_fast(s) ? 0 : ceil(pace * SU_CLAMP(2 * pace, 8, 40));
 }
 
 SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *constants, lanes control) {
@@ -134,6 +136,8 @@ const su_task_type SU_VARIANT(su_cartpole) = {
     .name = "CartPole-v1",
     .summary = "Keep a pole upright on a cart, with a push of -1 or 1",
     .score_name = "return",
+    .reference_low = 22.3,
+    .reference_high = 500,
     .settings = settings,
     .settings_size = sizeof(cartpole_settings),
     .state_size = STATE_SIZE,

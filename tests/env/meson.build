@@ -1,8 +1,10 @@
 test_programs += {
   'gymnasium': files('test_gymnasium.c'),
   'lane-math': files('test_lane_math.c'),
+  'physics': files('test_physics.c'),
   'plugin': files('test_plugin.c'),
   'plugin-training': files('test_plugin_training.c'),
+  'reference-scores': files('test_reference_scores.c'),
   'same-bits': files('test_same_bits.c'),
   'tasks': files('test_tasks.c'),
 }
@@ -11,6 +13,8 @@ plugins = []
 plugin_paths = []
 foreach name, recipe : {
   'puck': [files('../../examples/puck.c'), []],
+  'crane': [files('../../examples/crane.c'), []],
+  'tank': [files('../../examples/tank.c'), []],
   'dial': [files('dial.c'), []],
   'dial_future': [files('dial.c'), '-DDIAL_ABI=99'],
   'dial_unnamed': [files('dial.c'), '-Dsu_plugin_task=another_name'],
@@ -44,5 +48,6 @@ test_extras += {
   'lane-math': {'link_with': math_probes},
   'plugin': with_plugins,
   'plugin-training': with_plugins + {'suite': 'long'},
+  'reference-scores': with_plugins,
   'same-bits': with_plugins,
 }
