@@ -26,6 +26,13 @@ const char *su_keep_text(su_arena *arena, su_text *text) {
     return kept ? kept : "";
 }
 
+const char *su_pairs_text(su_arena *arena, const su_pair *pairs, size_t count) {
+    su_text text = {0};
+    for (size_t i = 0; i < count; i++)
+        su_text_printf(&text, "%s%s=%s", i ? ", " : "", pairs[i].key, pairs[i].value);
+    return su_keep_text(arena, &text);
+}
+
 size_t su_text_width(const char *text) {
     size_t width = 0;
     for (; *text; text++)

@@ -9,6 +9,9 @@ SU_PRINTF(2) const char *su_format(su_arena *arena, const char *format, ...);
 // Moves the text into the arena.
 const char *su_keep_text(su_arena *arena, su_text *text);
 
+// "mass=2, dt=0.1"
+const char *su_pairs_text(su_arena *arena, const su_pair *pairs, size_t count);
+
 // How many characters the UTF-8 text has.
 size_t su_text_width(const char *text);
 

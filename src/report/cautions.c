@@ -1,85 +1,129 @@
 // What a reader must know before trusting the verdict.
+#include <math.h>
 #include <string.h>
 
 #include "report/sections.h"
 
 enum { MAX_NAMED = 4 };
 
-static bool has_diverged(const su_entry *entry) {
-    return entry->diverged;
+typedef enum {
+    UNFINISHED,
+    DIVERGED,
+    UNTRAINED,
+    COLLAPSED,
+    HEAD_START,
+    OUTSIDE,
+    INEXACT,
+    OUTDATED,
+    CONDITIONED,
+    FLATTERED,
+    CAUTIONS
+} caution;
+
+// The runs come first, and then the experiments.
+static const char *const wordings[CAUTIONS][3] = {
+    [UNFINISHED] = {"**The study is unfinished**: it lacks ", " of ", "."},
+    [DIVERGED] = {"**", " diverged**, in ",
+                  ". Such a run has no score: averages leave it out, and tests rank it last."},
+    [UNTRAINED] = {"**", " made no update** within the budget, in ",
+                   ". Such a run has no score, and an experiment with no other is not ranked."},
+    [COLLAPSED] = {"**", " collapsed**, in ",
+                   ": the final policy scores far below the best one that validation found. "
+                   "[Scores](#scores) has both."},
+    [HEAD_START] = {"**A head start**: ", " began from a saved policy, in ",
+                    ". The steps and seconds shown leave out what that policy cost."},
+    [OUTSIDE] = {"The policies of ", " were trained outside swingup, in ",
+                 ". They took the same test, but their curves and costs are unknown."},
+    [INEXACT] = {"After a stop, ", " did not resume exactly, in ",
+                 ". They lost no training, but will not repeat bit for bit."},
+    [OUTDATED] = {"An older revision of the algorithm or the task trained ", ", in ",
+                  ". Today's would train them differently."},
+    [CONDITIONED] = {NULL, "Training and validation had conditions of their own in ",
+                     "; see [Setup](#setup). The test did not."},
+    [FLATTERED] = {NULL, "Training scores flatter ", ", which tested well below them."},
+};
+
+static bool is_outdated(const su_experiment_results *data) {
+    const su_algorithm *algorithm = su_algorithm_find(data->algorithm, NULL);
+    bool outdated = algorithm && data->algorithm_revision < algorithm->revision;
+    for (const su_task_type *const *type = su_task_types(); *type && !*data->task_build; type++)
+        outdated |=
+            strcmp((*type)->name, data->task) == 0 && data->task_revision < (*type)->revision;
+    return outdated;
 }
 
-static bool is_unfinished(const su_entry *entry) {
-    return entry->data->run_count < (size_t)entry->data->planned_runs;
+// By over a twentieth of what training gained, or where that is unknown a tenth of the score.
+static bool is_flattered(const su_entry *entry) {
+    const double trained = su_scores_of(entry, SU_TRAIN)->about.iqm;
+    const double gap = trained - entry->test->about.iqm;
+    return gap > (trained > entry->floor ? (trained - entry->floor) / 20 : fabs(trained) / 10);
 }
 
-static bool starts_upright(const su_entry *entry) {
-    return su_is_acrobot(entry) && strstr(entry->changed, "upright_starts=");
+static size_t runs_affected(const su_entry *entry, caution kind) {
+    const su_experiment_results *data = entry->data;
+    const size_t runs = data->run_count, planned = (size_t)data->planned_runs;
+    size_t inexact = 0;
+    for (size_t i = 0; kind == INEXACT && i < runs; i++)
+        inexact += data->runs[i].inexact;
+    const size_t counts[CAUTIONS] = {
+        [UNFINISHED] = planned > runs ? planned - runs : 0,
+        [DIVERGED] = entry->diverged,
+        [UNTRAINED] = entry->untrained,
+        [COLLAPSED] = entry->collapsed,
+        [HEAD_START] = data->start_from ? runs : 0,
+        [OUTSIDE] = entry->is_outside ? runs : 0,
+        [INEXACT] = inexact,
+        [OUTDATED] = kind == OUTDATED && is_outdated(data) ? runs : 0,
+        [CONDITIONED] = data->condition_count ? runs : 0,
+        [FLATTERED] = is_flattered(entry) ? runs : 0,
+    };
+    return counts[kind];
 }
 
-static bool has_changed_task(const su_entry *entry) {
-    return *entry->tested_with && !entry->is_plugin;
-}
-
-static bool has_few_runs(const su_entry *entry) {
-    return entry->scores[SU_TEST_SCORE].count > 1 && entry->scores[SU_TEST_SCORE].count < 10;
-}
-
-// Its median run trained to a score that no run matched on the held-out starts.
-static bool flatters(const su_entry *entry) {
-    return entry->data->evolved && entry->scores[SU_TEST_SCORE].count > 1 &&
-           entry->scores[SU_TRAIN_SCORE].about.median > entry->scores[SU_TEST_SCORE].about.best;
-}
-
-// `format` has one %s, for the experiments to which the caution applies.
-static void add_caution(su_text *cautions, su_report *report, bool (*applies)(const su_entry *),
-                        const char *format) {
+static void add_caution(su_text *list, const su_group *all, caution kind) {
     const su_entry *named[MAX_NAMED];
-    size_t count = 0;
-    for (size_t i = 0; i < report->all.count; i++)
-        if (applies(report->all.members[i]) && count++ < MAX_NAMED)
-            named[count - 1] = report->all.members[i];
+    size_t count = 0, runs = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const size_t affected = runs_affected(all->members[i], kind);
+        runs += affected;
+        if (affected && count++ < MAX_NAMED)
+            named[count - 1] = all->members[i];
+    }
     if (count == 0)
         return;
-    su_text names = {0};
-    if (count == report->all.count && count > 1)
-        su_text_printf(&names, "every experiment");
+    const char *const *words = wordings[kind];
+    su_text_printf(list, "- %s%s%s", words[0] ? words[0] : "",
+                   words[0] ? su_counted(runs, "run").text : "", words[1]);
+    if (count == all->count && count > 1)
+        su_text_printf(list, "every experiment");
     else if (count > MAX_NAMED)
-        su_text_printf(&names, "%s", su_counted(count, "experiment").text);
+        su_text_printf(list, "%s", su_counted(count, "experiment").text);
     else
         for (size_t i = 0; i < count; i++)
-            su_text_printf(&names, "%s%s", su_list_joint(i, count), named[i]->name);
-    su_text_printf(cautions, format, su_keep_text(&report->arena, &names));
+            su_text_printf(list, "%s%s", su_list_joint(i, count), named[i]->name);
+    su_text_printf(list, "%s\n", words[2]);
+}
+
+static const char *stream_key(su_arena *arena, const su_entry *entry, const void *context) {
+    (void)context;
+    return su_format(arena, "%llu\n%s\n%s", (unsigned long long)entry->study->seed,
+                     entry->data->name, entry->is_outside ? entry->label : entry->test_key);
 }
 
 void su_write_cautions(su_report *report) {
-    su_text cautions = {0};
-    size_t runs = 0, diverged = 0;
-    for (size_t i = 0; i < report->all.count; i++) {
-        runs += report->all.members[i]->data->run_count;
-        diverged += report->all.members[i]->diverged;
-    }
-    add_caution(&cautions, report, is_unfinished,
-                "- **The study is unfinished**: runs are missing in %s.\n");
-    add_caution(&cautions, report, has_diverged,
-                su_format(&report->arena,
-                          "- **%zu of %s diverged**, in %%s. A diverged run has no score: the "
-                          "averages and figures leave it out, and the tests rank it last.\n",
-                          diverged, su_counted(runs, "run").text));
-    add_caution(&cautions, report, starts_upright,
-                "- In %s, some training episodes started near upright (`upright_starts`), which "
-                "can raise the training score. No test episode did.\n");
-    add_caution(&cautions, report, has_changed_task,
-                "- The task's settings are changed in %s; see [Setup](#setup). Experiments are "
-                "tested against each other only on the same task with the same settings.\n");
-    add_caution(
-        &cautions, report, flatters,
-        "- Training scores flatter %s: their median is above every held-out score. "
-        "Evolution reports the best fitness that it ever saw, on the starts that it trained on.\n");
-    add_caution(&cautions, report, has_few_runs,
-                "- There are fewer than 10 runs in %s. Intervals from so few tend to be too "
-                "narrow.\n");
-    const char *list = su_keep_text(&report->arena, &cautions);
-    if (*list)
-        su_print(report, "Keep in mind:\n\n%s\n", list);
+    su_text list = {0};
+    if (su_by_task_name(report).count < report->tasks.count)
+        su_text_printf(&list, "- **The tests differ**, as their titles say. Experiments are ranked "
+                              "against each other only on the same task, with the same settings "
+                              "and the same starts.\n");
+    for (int kind = 0; kind < CAUTIONS; kind++)
+        add_caution(&list, &report->all, kind);
+    if (su_group_by(&report->arena, &report->all, stream_key, NULL).count < report->all.count)
+        su_text_printf(&list, "- Experiments with the same name and `seed` draw the same random "
+                              "numbers, so their runs are not independent, and a real gap is "
+                              "harder to show. Give the studies different seeds.\n");
+    const char *own = su_keep_text(&report->arena, &list);
+    if (*own || report->cautions.length)
+        su_print(report, "Keep in mind:\n\n%s%s\n", own,
+                 report->cautions.length ? report->cautions.bytes : "");
 }

@@ -1,45 +1,77 @@
-// Which experiments are tested against which. A Holm family is one task and one metric.
+// Every test between experiments. A family holds all the tests on one measure, under one
+// correction, so one pair has one verdict wherever the report speaks of it.
 #pragma once
 
 #include "report/entries.h"
 #include "stats/rank_tests.h"
 
-// A larger family tests each member against one baseline.
-enum { SU_MAX_ALL_PAIRS = 10 };
+// One experiment, or several cells that each meet the cell in the same place on the other side.
+typedef struct {
+    const char *label; // plain text
+    const su_scores *const *cells;
+    size_t count;
+} su_side;
+
+// Why a comparison is made. Each kind gets an equal share of the family's level, as long as that
+// gives none of its tests more than one of an earlier kind.
+typedef enum {
+    SU_PLANNED, // by a claim or a contest of the config
+    SU_EFFECT,  // two values of a swept setting
+    SU_PAIR,
+    SU_GUEST, // a pair of which one trained on another task
+    SU_COMPARISON_KINDS,
+} su_comparison_kind;
 
 typedef struct {
-    const su_entry *a, *b;
     su_test test;
+    su_side a, b;
+    su_comparison_kind kind;
+    const char *sweep, *setting; // of an effect, whose sides' labels are the setting's values
 } su_comparison;
 
 typedef struct su_family {
-    su_metric metric;
-    const char *task; // that measures the metric
-    const char *with; // its changed settings, where they tell this family from another; or ""
-    su_group entries; // by standing
-    const su_entry *baseline; // NULL if all pairs are tested
+    const su_scores **members; // best first
+    size_t count;
+    const su_scores *baseline; // NULL if all pairs that trained on its task are tested
     su_comparison *comparisons;
     size_t comparison_count;
-    bool crosses_tasks; // its members trained on different tasks
+    double weight; // of all its tests
+    struct su_family *next;
 } su_family;
 
+// A larger family tests each member against one baseline.
+enum { SU_MAX_ALL_PAIRS = 12 };
+
+// Makes the families of all the entries' own scores.
 void su_compare_entries(su_report *report);
 
-// Whether the metric measures the same thing for both.
-bool su_comparable(const su_entry *a, const su_entry *b, su_metric metric);
+// Makes a family of any other number, for entries whose numbers mean the same. `metric` names it
+// in comparisons.csv. NULL if no entry has such a number.
+const su_family *su_judge(su_report *report, const su_group *entries, const char *metric,
+                          su_value_of *value_of, const void *context);
 
-// The runs a side that might settle one undecided test of `tests`, as "about 40 runs each".
-su_word su_runs_to_settle(const su_test *test, size_t tests, size_t runs);
+// NULL if no run has a score with this key.
+const su_family *su_family_of(const su_report *report, const su_scores *scores);
 
-su_word su_runs_to_settle_pair(const su_family *family, const su_comparison *c);
+// That of test_score, for entries that were tested alike. NULL if none has a score.
+const su_family *su_test_family(const su_report *report, const su_group *task);
 
-// Whether it sets the controllers of the Acrobot's two tasks against each other, held out.
-bool su_is_shown_across(const su_family *family);
+// The entry's scores in the family, or NULL.
+const su_scores *su_member_for(const su_family *family, const su_entry *entry);
 
-// As markdown, and as short as the family allows.
-static inline const char *su_name_in(const su_family *family, const su_entry *entry) {
-    return family->crosses_tasks ? entry->name : entry->short_name;
-}
+// The family's test of these two, turned so that `a` is the first. False if it has none.
+bool su_find_test(su_test *test, const su_family *family, su_side a, su_side b);
+bool su_find_pair(su_test *test, const su_family *family, const su_scores *a, const su_scores *b);
 
-// The task and its settings, as markdown.
-const char *su_family_place(su_arena *arena, const su_family *family);
+// The p that this test has to reach if it is the family's strongest.
+double su_level_of(const su_family *family, const su_test *test);
+
+// The entries' scores on one metric. It has no cells unless they all have runs and one key.
+su_side su_side_of(su_arena *arena, const su_group *entries, const char *metric);
+
+// The mean of its cells' interquartile means.
+double su_typical_of(su_side side);
+
+// Those of the entries that take part in this study's contest.
+su_group su_contestants(su_arena *arena, const su_group *entries, const su_results *study,
+                        const su_contest *contest);

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "report/entries.h"
-#include "report/settings.h"
 
 // Numbers the keys in the order of their first use, and counts each one's entries.
 static void number_keys(su_groups *groups, size_t *group_of, su_arena *arena,
@@ -50,73 +49,75 @@ const char *su_swept_value(su_arena *arena, const su_entry *entry, const void *k
     return value ? value : "";
 }
 
-su_group su_select(su_report *report, const su_results *study, const char *name) {
-    su_group found = {.key = name};
-    // The cells of a sweep stand together.
-    for (size_t i = 0; name && i < report->all.count; i++) {
-        const su_entry *entry = report->all.members[i];
-        if (entry->study == study &&
-            (strcmp(entry->data->name, name) == 0 || strcmp(entry->data->group, name) == 0)) {
-            if (found.count++ == 0)
-                found.members = &report->all.members[i];
-        } else if (found.count) {
-            break;
-        }
+static const char *task_name(su_arena *arena, const su_entry *entry, const void *context) {
+    (void)arena, (void)context;
+    return entry->data->task;
+}
+
+su_groups su_by_task_name(su_report *report) {
+    return su_group_by(&report->arena, &report->all, task_name, NULL);
+}
+
+su_group su_select(su_arena *arena, const su_group *entries, const su_results *study,
+                   const char *name) {
+    su_group found = {name, SU_SCRATCH(arena, su_entry *, entries->count), 0};
+    // A name that is also a method's means the experiment or the sweep.
+    bool by_method = true;
+    for (size_t i = 0; i < study->experiment_count; i++)
+        by_method &= strcmp(study->experiments[i].name, name) != 0 &&
+                     strcmp(study->experiments[i].group, name) != 0;
+    for (size_t i = 0; found.members && i < entries->count; i++) {
+        const su_experiment_results *data = entries->members[i]->data;
+        if (entries->members[i]->study == study &&
+            (strcmp(data->name, name) == 0 ||
+             strcmp(by_method ? data->method : data->group, name) == 0))
+            found.members[found.count++] = entries->members[i];
     }
     return found;
 }
 
-typedef struct {
-    int tier;
-    double iqm;
-    su_entry *entry;
-} standing;
-
-static int best_first(const void *a, const void *b) {
-    const standing *x = a, *y = b;
-    if (x->tier != y->tier)
-        return x->tier - y->tier;
-    if (x->iqm > y->iqm || x->iqm < y->iqm)
-        return x->iqm > y->iqm ? -1 : 1;
-    return (x->entry->index > y->entry->index) - (x->entry->index < y->entry->index);
+static double share_missing(const su_scores *scores) {
+    const size_t missing = scores->ranked_count - scores->count;
+    if (!scores->ranked_count)
+        return 2;
+    return missing > scores->ranked_count / 4 ? (double)missing / (double)scores->ranked_count : 0;
 }
 
-su_group su_by_standing(su_arena *arena, const su_group *entries, su_metric metric) {
-    su_group sorted = {entries->key, SU_SCRATCH(arena, su_entry *, entries->count), 0};
-    standing *standings = SU_SCRATCH(arena, standing, entries->count);
-    if (!sorted.members || !standings)
+int su_better_first(const void *a, const void *b) {
+    const su_scores *x = *(const su_scores *const *)a, *y = *(const su_scores *const *)b;
+    const double order[][2] = {{share_missing(x), share_missing(y)},
+                               {y->about.iqm, x->about.iqm},
+                               {y->about.mean, x->about.mean},
+                               {(double)x->entry->index, (double)y->entry->index}};
+    for (size_t i = 0; i < SU_COUNT_OF(order); i++)
+        if (order[i][0] < order[i][1] || order[i][0] > order[i][1])
+            return order[i][0] < order[i][1] ? -1 : 1;
+    return 0;
+}
+
+static int better_entry_first(const void *a, const void *b) {
+    return su_better_first(&(*(su_entry *const *)a)->test, &(*(su_entry *const *)b)->test);
+}
+
+su_group su_by_standing(su_arena *arena, const su_group *entries) {
+    su_group sorted = *entries;
+    sorted.members = su_arena_copy(arena, entries->members, entries->count * sizeof(su_entry *));
+    if (!sorted.members)
         return *entries;
-    for (size_t i = 0; i < entries->count; i++) {
-        su_entry *entry = entries->members[i];
-        const su_scores *scores = &entry->scores[metric];
-        const int tier = scores->count ? entry->diverged > scores->ranked_count / 4 : 2;
-        standings[i] = (standing){tier, scores->about.iqm, entry};
-    }
-    qsort(standings, entries->count, sizeof *standings, best_first);
-    for (; sorted.count < entries->count; sorted.count++)
-        sorted.members[sorted.count] = standings[sorted.count].entry;
+    qsort(sorted.members, sorted.count, sizeof(su_entry *), better_entry_first);
     return sorted;
 }
 
-bool su_tested_alike(const su_group *entries) {
-    for (size_t i = 1; i < entries->count; i++) {
-        const su_entry *first = entries->members[0], *entry = entries->members[i];
-        if (strcmp(entry->data->task, first->data->task) != 0 ||
-            strcmp(entry->tested_with, first->tested_with) != 0)
-            return false;
-    }
-    return true;
-}
-
-su_group su_in_order_shown(su_arena *arena, const su_group *task) {
-    return su_tested_alike(task) ? su_by_standing(arena, task, SU_TEST_SCORE) : *task;
-}
-
-const su_entry *su_named_in_config(const su_group *entries, const char *key) {
-    for (size_t i = 0; i < entries->count; i++) {
-        const su_entry *entry = entries->members[i];
-        if (strcmp(su_json_text(entry->study->report, key), entry->data->name) == 0)
-            return entry;
-    }
-    return NULL;
+su_group su_shown(su_arena *arena, const su_group *entries, size_t most) {
+    su_group shown = su_by_standing(arena, entries);
+    if (arena->failed)
+        return shown;
+    size_t taken = 0;
+    for (size_t i = 0; i < entries->count; i++)
+        taken += shown.members[i]->is_best_cell;
+    shown.count = 0;
+    for (size_t i = 0; i < entries->count; i++)
+        if (shown.members[i]->is_best_cell || taken++ < most)
+            shown.members[shown.count++] = shown.members[i];
+    return shown;
 }

@@ -2,7 +2,7 @@
 #include <libgen.h>
 #include <string.h>
 
-#include "report/entries.h"
+#include "report/gather.h"
 
 static const char *label_key(su_arena *arena, const su_entry *entry, const void *context) {
     (void)arena, (void)context;
@@ -29,6 +29,7 @@ static void label_entries(su_report *report) {
             const char *prefix = attempt == 0 ? folder_name(arena, entry->study)
                                               : su_format(arena, "%zu", study + 1);
             entry->label = su_format(arena, "%s/%s", prefix, entry->data->name);
+            entry->method = su_format(arena, "%s/%s", prefix, entry->data->method);
         }
     }
     for (size_t i = 0; i < all->count; i++)
@@ -64,6 +65,7 @@ static void tag_entries(su_arena *arena, const su_group *task) {
 
 void su_name_entries(su_report *report) {
     label_entries(report);
-    for (size_t i = 0; i < report->tasks.count; i++)
-        tag_entries(&report->arena, &report->tasks.items[i]);
+    const su_groups tasks = su_by_task_name(report);
+    for (size_t i = 0; i < tasks.count; i++)
+        tag_entries(&report->arena, &tasks.items[i]);
 }

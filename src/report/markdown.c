@@ -12,10 +12,8 @@ static bool opens_block(const char *text, const char *at) {
     return strchr(".)", *at) && (at[1] == ' ' || !at[1]) && text + strspn(text, "0123456789") == at;
 }
 
-static void append_escaped(su_text *escaped, const char *text, const char *c) {
+static void append_html(su_text *escaped, const char *c) {
     const char *entity = *c == '<' ? "&lt;" : *c == '>' ? "&gt;" : *c == '&' ? "&amp;" : NULL;
-    if (strchr("\\`*_[]|~$#", *c) || opens_block(text, c))
-        su_text_append(escaped, "\\", 1);
     if (entity)
         su_text_append(escaped, entity, strlen(entity));
     else
@@ -42,11 +40,14 @@ const char *su_markdown_text(su_arena *arena, const char *text) {
     text += strspn(text, " \t\r\n");
     for (const char *c = text; *c;) {
         const size_t address = address_length(c);
-        if (address)
+        if (address) {
             su_text_printf(&escaped, "<%.*s>", (int)address, c);
-        else
-            append_escaped(&escaped, text, c);
-        c += address ? address : 1;
+            c += address;
+            continue;
+        }
+        if (strchr("\\`*_[]|~$#", *c) || opens_block(text, c))
+            su_text_append(&escaped, "\\", 1);
+        append_html(&escaped, c++);
     }
     return su_keep_text(arena, &escaped);
 }
@@ -56,6 +57,19 @@ const char *su_markdown_name(su_arena *arena, const char *name) {
     for (const char *c = name; *c; c++)
         is_safe &= !strchr("`|\\<>&", *c) && !iscntrl((unsigned char)*c);
     return is_safe ? su_format(arena, "`%s`", name) : su_markdown_text(arena, name);
+}
+
+const char *su_html_text(su_arena *arena, const char *text) {
+    su_text escaped = {0};
+    while (*text)
+        append_html(&escaped, text++);
+    return su_keep_text(arena, &escaped);
+}
+
+void su_bullets(su_text *page, su_arena *arena, const char *const *texts, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        su_text_printf(page, "- %s\n%s", su_markdown_text(arena, texts[i]),
+                       i + 1 < count ? "" : "\n");
 }
 
 su_word su_p_word(double p) {

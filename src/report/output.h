@@ -1,17 +1,12 @@
-// The files of a report. It replaces and removes only its own.
+// The files of a report. They go through the folder's ledger, so an edited one is set aside.
 #pragma once
 
 #include "plot/plot.h"
 #include "report/entries.h"
 
-bool su_same_folder(const char *a, const char *b);
+// Replaces a file of the output folder. The caller keeps the text.
+void su_write_table(su_report *report, const char *name, const su_text *contents);
 
-// Makes the folders. Outside a results folder, a report.md or comparisons.csv that no report wrote
-// is refused.
-bool su_prepare_output(su_report *report, su_error *error);
-
-// Writes and frees the figure, and shows it on the page above the caption, which is markdown.
+// Writes and frees the figure, and shows it on the page. The caption, which is markdown, follows
+// it unless the page already has that caption.
 void su_show_figure(su_report *report, su_figure *figure, const char *caption);
-
-// Writes the page and comparisons.csv, and removes the figures of an earlier report.
-bool su_finish_output(su_report *report, su_error *error);

@@ -1,9 +1,15 @@
-// The markdown report, with its figures and comparisons.csv. It reads results, and never trains.
+// The markdown report, with its figures and tables. It reads results, and never trains.
 #pragma once
 
-#include "core/text.h"
+#include "core/file.h"
 
 // Writes one report on all the results folders into `output`. The same results give the same
-// bytes. Appends the headline table, as aligned plain text, to `summary` unless that is NULL.
-bool su_report_write(su_text *summary, const char *const *folders, size_t folder_count,
-                     const char *output, su_error *error);
+// bytes. Appends the headline table, as aligned plain text, to `summary` unless that is NULL. The
+// listener hears of edited files that are set aside.
+bool su_report_on(su_text *summary, const char *const *folders, size_t folder_count,
+                  const char *output, su_listener listener, su_error *error);
+
+static inline bool su_report_write(su_text *summary, const char *const *folders,
+                                   size_t folder_count, const char *output, su_error *error) {
+    return su_report_on(summary, folders, folder_count, output, (su_listener){0}, error);
+}

@@ -1,82 +1,78 @@
-// Every score of a task's experiments, as tables.
+// Every score of every experiment.
 #include <math.h>
+#include <string.h>
 
+#include "report/figures/figures.h"
 #include "report/sections.h"
 
-const char *su_metric_title(su_arena *arena, const su_entry *entry, su_metric metric) {
-    static const char *const titles[SU_METRIC_COUNT] = {
-        [SU_RETURN_100] = "held-out return on Acrobot-v1, greedy",
-        [SU_HEIGHT_100] = "held-out mean height, greedy",
-        [SU_HEIGHT_REST] = "mean height from rest, greedy",
-        [SU_PEAK_HEIGHT] = "peak height from rest, greedy",
-        [SU_HELD_UPRIGHT] = "share of held-out episodes that end upright, greedy",
-    };
-    if (metric == SU_TRAIN_SCORE)
-        return entry->data->evolved ? "best training fitness, greedy"
-                                    : "last 100 training episodes, sampled";
-    if (metric == SU_TEST_SCORE)
-        return su_format(arena, "held-out %s, greedy",
-                         su_markdown_text(arena, entry->data->score_name));
-    return titles[metric];
-}
-
-const char *su_iqm_with_interval(su_report *report, const su_entry *entry, su_metric metric) {
-    const su_interval interval = entry->scores[metric].interval;
-    const su_word iqm = su_score_word(entry->scores[metric].about.iqm);
-    if (isnan(interval.low))
-        return su_format(&report->arena, "%s", iqm.text);
-    return su_format(&report->arena, "%s [%s, %s]", iqm.text, su_score_word(interval.low).text,
-                     su_score_word(interval.high).text);
-}
-
-const char *su_training_iqm(su_report *report, const su_entry *entry) {
-    const su_scores *training = &entry->scores[SU_TRAIN_SCORE];
-    const char *kind = !training->count ? "" : entry->data->evolved ? " greedy" : " sampled";
-    return su_format(&report->arena, "%s%s", su_score_word(training->about.iqm).text, kind);
-}
-
-static void print_scores(su_report *report, su_entry *entry, su_metric metric, bool is_first) {
-    const su_description *about = &entry->scores[metric].about;
-    su_print(report, "| %s | %s | %s | %s | %s | %s | %s | %s |\n",
-             is_first ? entry->short_name : "", su_metric_title(&report->arena, entry, metric),
-             su_score_word(about->best).text, su_score_word(about->worst).text,
-             su_score_word(about->mean).text, su_score_word(about->sd).text,
-             su_score_word(about->median).text, su_iqm_with_interval(report, entry, metric));
-}
-
-static void print_acrobot_metrics(su_report *report, const su_group *task) {
-    su_fold_begin(&report->page, true, "The Acrobot's other measures");
-    su_print(report, "The median run, with the worst and the best. All are greedy. An episode ends "
-                     "upright if its last 50 steps are above a height of 0.95.\n\n");
-    su_table_head(&report->page, "Experiment|>Held-out return|>Held-out mean height|"
-                                 ">Mean height from rest|>Peak height from rest|>Ends upright");
-    for (size_t i = 0; i < task->count; i++) {
-        su_print(report, "| %s |", task->members[i]->short_name);
-        for (int metric = SU_RETURN_100; metric < SU_METRIC_COUNT; metric++) {
-            const su_description *about = &task->members[i]->scores[metric].about;
-            su_word (*word)(double) = metric == SU_HELD_UPRIGHT ? su_percent_word : su_score_word;
-            su_print(report, " %s", word(about->median).text);
-            if (about->worst < about->best)
-                su_print(report, " (%s to %s)", word(about->worst).text, word(about->best).text);
-            su_print(report, " |");
-        }
-        su_print(report, "\n");
+static void print_held_out(su_report *report, const su_group *order) {
+    su_table_head(&report->page, "Experiment|>Runs|>Failed|>Collapsed|>Held-out IQM|>Best|>Worst|"
+                                 ">Mean|>SD|>Median");
+    for (su_entry **e = order->members; e < order->members + order->count; e++) {
+        const su_scores *test = (*e)->test;
+        const su_description *about = &test->about;
+        su_print(report, "| %s | %zu | %zu | %zu | %s | %s | %s | %s | %s | %s |\n",
+                 (*e)->short_name, (*e)->data->run_count, (*e)->failed, (*e)->collapsed,
+                 su_typical_text(&report->arena, test), su_word_in(test, about->best).text,
+                 su_word_in(test, about->worst).text, su_word_in(test, about->mean).text,
+                 su_score_word(about->sd).text, su_word_in(test, about->median).text);
     }
     su_print(report, "\n");
-    su_fold_end(&report->page, true);
 }
 
-void su_write_score_tables(su_report *report, const su_group *task) {
-    const bool folded = 2 * task->count > SU_MAX_OPEN_ROWS;
-    su_fold_begin(&report->page, folded, "The scores of every experiment");
-    su_table_head(&report->page,
-                  "Experiment|Score|>Best|>Worst|>Mean|>SD|>Median|>IQM [95% interval]");
-    for (size_t i = 0; i < task->count; i++) {
-        print_scores(report, task->members[i], SU_TRAIN_SCORE, true);
-        print_scores(report, task->members[i], SU_TEST_SCORE, false);
+// The entries share a task, and so their metrics. One that repeats test_score is left out.
+static void print_other_metrics(su_report *report, const su_group *order) {
+    su_arena *arena = &report->arena;
+    const su_entry *first = order->members[0];
+    const char **metrics = SU_SCRATCH(arena, const char *, first->score_count);
+    size_t count = 0;
+    su_text titles = {0};
+    for (size_t i = 1; metrics && i < first->score_count; i++) {
+        const su_scores *scores = &first->scores[i];
+        bool is_shown = false;
+        for (size_t j = 0; j < order->count; j++)
+            is_shown |= su_scores_of(order->members[j], scores->metric)->count > 0;
+        if (!is_shown || strcmp(scores->key, first->test_key) == 0)
+            continue;
+        metrics[count++] = scores->metric;
+        const char *title = strcmp(scores->metric, SU_TRAIN) ? scores->title : "training score";
+        su_text_printf(&titles, "| %s ", su_markdown_text(arena, title));
     }
-    su_print(report, "\n");
-    su_fold_end(&report->page, folded);
-    if (su_is_acrobot(task->members[0]))
-        print_acrobot_metrics(report, task);
+    const char *head = su_keep_text(arena, &titles);
+    if (count == 0)
+        return;
+    su_print(report, "| Experiment %s|\n| --- |", head);
+    for (size_t i = 0; i < count; i++)
+        su_print(report, " --: |");
+    for (su_entry **e = order->members; e < order->members + order->count; e++) {
+        su_print(report, "\n| %s |", (*e)->short_name);
+        for (size_t i = 0; i < count; i++)
+            su_print(report, " %s |", su_typical_text(arena, su_scores_of(*e, metrics[i])));
+    }
+    su_print(report, "\n\n");
+}
+
+void su_write_scores(su_report *report) {
+    su_arena *arena = &report->arena;
+    su_print(report, "## Scores\n\n");
+    su_show_final_scores(report);
+    su_print(report, "A learner's training score is the mean of its last 100 episodes, while it "
+                     "still explores, and evolution's is the best fitness that it ever saw. All "
+                     "other scores are greedy. [summary.csv](summary.csv) has them at full "
+                     "precision, and [summary.tex](summary.tex) for a paper.\n\n");
+    for (size_t i = 0; i < report->tasks.count; i++) {
+        const su_group order = su_by_standing(arena, &report->tasks.items[i]);
+        const su_entry *first = order.members[0];
+        su_fold_begin(&report->page, true,
+                      su_format(arena, "Every score on %s", su_html_text(arena, order.key)));
+        if (first->top > first->floor)
+            su_print(report,
+                     "A run failed below %s, and collapsed if it ended %s below its best "
+                     "policy.\n\n",
+                     su_word_in(first->test, (first->floor + first->top) / 2).text,
+                     su_score_word((first->top - first->floor) / 4).text);
+        print_held_out(report, &order);
+        print_other_metrics(report, &order);
+        su_fold_end(&report->page, true);
+    }
 }

@@ -1,32 +1,52 @@
 #include "report/sweeps.h"
 
-#include <math.h>
 #include <string.h>
-
-#include "report/sections.h"
 
 static const char *sweep_key(su_arena *arena, const su_entry *entry, const void *context) {
     (void)context;
-    const su_experiment_results *data = entry->data;
-    return data->swept_count
-               ? su_format(arena, "%s\n%s\n%s", entry->study->folder, data->group, data->task)
-               : NULL;
+    if (!entry->data->swept_count)
+        return NULL;
+    const int folder_length = (int)(strlen(entry->label) - strlen(entry->data->name));
+    return su_format(arena, "%.*s%s", folder_length, entry->label, entry->data->group);
 }
 
-const char *su_other_values(su_arena *arena, const su_entry *entry, const void *context) {
-    const su_others *rest = context;
-    su_text text = {0};
-    for (size_t i = 0; i < rest->of->key_count; i++) {
-        const char *key = rest->of->keys[i];
-        if (key != rest->key)
-            su_text_printf(&text, "%s%s", text.length ? ", " : "",
-                           entry ? su_swept_value(arena, entry, key) : key);
+su_sweeps su_find_sweeps(su_arena *arena, const su_group *entries) {
+    const su_groups groups = su_group_by(arena, entries, sweep_key, NULL);
+    su_sweeps sweeps = {SU_SCRATCH(arena, su_sweep, groups.count), 0};
+    for (size_t i = 0; sweeps.items && i < groups.count; i++) {
+        const su_experiment_results *first = groups.items[i].members[0]->data;
+        su_sweep sweep = {groups.items[i], SU_SCRATCH(arena, const char *, first->swept_count), 0};
+        for (size_t j = 0; sweep.keys && j < first->swept_count; j++)
+            if (su_group_by(arena, &sweep.cells, su_swept_value, first->swept[j].key).count > 1)
+                sweep.keys[sweep.key_count++] = first->swept[j].key;
+        if (sweep.key_count)
+            sweeps.items[sweeps.count++] = sweep;
     }
+    return sweeps;
+}
+
+const char *su_other_values(su_arena *arena, const su_sweep *sweep, const char *key,
+                            const su_entry *cell) {
+    su_text text = {0};
+    for (const char **other = sweep->keys; other < sweep->keys + sweep->key_count; other++)
+        if (*other != key)
+            su_text_printf(&text, "%s%s", text.length ? ", " : "",
+                           cell ? su_swept_value(arena, cell, *other) : *other);
     return su_keep_text(arena, &text);
 }
 
-double su_cell_score(const su_entry *entry) {
-    return entry ? entry->scores[SU_TEST_SCORE].about.iqm : NAN;
+typedef struct {
+    const su_sweep *sweep;
+    const char *key;
+} all_but;
+
+static const char *row_key(su_arena *arena, const su_entry *entry, const void *context) {
+    const all_but *rest = context;
+    return su_other_values(arena, rest->sweep, rest->key, entry);
+}
+
+su_groups su_sweep_rows(su_arena *arena, const su_sweep *sweep, const char *key) {
+    return su_group_by(arena, &sweep->cells, row_key, &(all_but){sweep, key});
 }
 
 const su_entry *su_cell_at(const su_group *row, const char *key, const char *value) {
@@ -34,31 +54,4 @@ const su_entry *su_cell_at(const su_group *row, const char *key, const char *val
         if (strcmp(su_swept_value(NULL, row->members[i], key), value) == 0)
             return row->members[i];
     return NULL;
-}
-
-static void write_sweep(su_report *report, const su_group *cells, su_text *findings,
-                        size_t *written) {
-    su_arena *arena = &report->arena;
-    const su_entry *first = cells->members[0];
-    su_sweep s = {cells, .keys = SU_SCRATCH(arena, const char *, first->data->swept_count)};
-    for (size_t i = 0; s.keys && i < first->data->swept_count; i++)
-        if (su_group_by(arena, cells, su_swept_value, first->data->swept[i].key).count > 1)
-            s.keys[s.key_count++] = first->data->swept[i].key;
-    if (s.key_count == 0)
-        return;
-    const int folder_length = (int)(strlen(first->label) - strlen(first->data->name));
-    const char *name = su_format(arena, "%.*s%s", folder_length, first->label, first->data->group);
-    s.title = su_format(arena, "%s on %s", su_markdown_name(arena, name),
-                        su_markdown_text(arena, first->data->task));
-    su_print(report, "%s### %s\n\n", (*written)++ ? "" : "## Sweeps\n\n", s.title);
-    su_write_grid(report, &s);
-    for (size_t i = 0; s.key_count > 1 && i < s.key_count; i++)
-        su_write_effect(report, findings, &s, s.keys[i]);
-}
-
-void su_write_sweeps(su_report *report, su_text *findings) {
-    const su_groups sweeps = su_group_by(&report->arena, &report->all, sweep_key, NULL);
-    size_t written = 0;
-    for (size_t i = 0; i < sweeps.count && !report->arena.failed; i++)
-        write_sweep(report, &sweeps.items[i], findings, &written);
 }

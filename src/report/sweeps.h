@@ -3,28 +3,27 @@
 
 #include "report/entries.h"
 
-// The cells of one sweep that share a task.
 typedef struct {
-    const su_group *cells;
-    const char *title; // markdown
-    const char **keys; // that take more than one value among them
+    su_group cells;    // its key is the sweep's label
+    const char **keys; // the settings that take more than one value among them
     size_t key_count;
 } su_sweep;
 
-// The cells' settings without one of them.
 typedef struct {
-    const su_sweep *of;
-    const char *key;
-} su_others;
+    su_sweep *items;
+    size_t count;
+} su_sweeps;
 
-// A key for su_group_by, which takes an su_others: their values, or with no entry their names.
-const char *su_other_values(su_arena *arena, const su_entry *entry, const void *context);
+// Those of which the entries hold more than one cell.
+su_sweeps su_find_sweeps(su_arena *arena, const su_group *entries);
 
-// The cell of a row with this value, or NULL; and a cell's held-out IQM, or NaN for NULL.
+// The cell's values of all settings but `key`, or with no cell their names. `key` is one of the
+// sweep's own pointers, or NULL.
+const char *su_other_values(su_arena *arena, const su_sweep *sweep, const char *key,
+                            const su_entry *cell);
+
+// The cells, grouped by those values.
+su_groups su_sweep_rows(su_arena *arena, const su_sweep *sweep, const char *key);
+
+// The cell of a row with this value, or NULL.
 const su_entry *su_cell_at(const su_group *row, const char *key, const char *value);
-double su_cell_score(const su_entry *entry);
-
-void su_write_grid(su_report *report, const su_sweep *s);
-
-// Signed-rank tests between one setting's values, where there are enough pairs of cells.
-void su_write_effect(su_report *report, su_text *findings, const su_sweep *s, const char *key);

@@ -1,4 +1,6 @@
 sources += files(
+  'aggregate.c',
   'rank_tests.c',
   'statistics.c',
+  'survival.c',
 )
