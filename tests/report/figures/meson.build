@@ -1,0 +1,1 @@
+test_programs += {'aggregate': files('test_aggregate.c')}
