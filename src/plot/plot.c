@@ -10,11 +10,6 @@
 
 static const double CHARACTER_WIDTH = 6.6;
 
-// Of the ticks, in pixels.
-static const double LEAST_X_SPACING = 44, LEAST_Y_SPACING = 26;
-
-enum { MAX_TICKS = 32 };
-
 // Leaves out the characters from `gap` up to `resume`, for an ellipsis.
 static void append_escaped(su_text *svg, const char *text, size_t gap, size_t resume) {
     size_t characters = 0;
@@ -46,9 +41,20 @@ void su_figure_finish(su_text *file, su_figure *figure) {
     su_text_free(&figure->body);
 }
 
-const char *su_colour(su_hue hue) {
-    static const char *const colours[] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7", "#56b4e9"};
-    return colours[hue];
+// Okabe and Ito's colours, without their yellow, which is faint on white.
+const char *su_colour(int style) {
+    static const char *const colours[SU_STYLES] = {"#0072b2", "#d55e00", "#009e73", "#cc79a7",
+                                                   "#e69f00", "#56b4e9", "#222222", "#009e73",
+                                                   "#d55e00", "#0072b2", "#cc79a7", "#222222"};
+    return colours[style % SU_STYLES];
+}
+
+// Styles that share a dash have different markers: a disc, a square, a triangle and a diamond.
+void su_draw_marker(su_figure *figure, double x, double y, int style) {
+    static const char *const shapes[] = {"m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0", "m-3.5-3.5h7v7h-7",
+                                         "m0-5l4.8 8.4h-9.6", "m0-5l5 5-5 5-5-5"};
+    su_draw(figure, "<path d=\"M%.1f %.1f%sz\" fill=\"%s\" stroke=\"#fff\" stroke-width=\".8\"/>\n",
+            x, y, shapes[style % 4], su_colour(style));
 }
 
 double su_text_pixels(const char *text) {
@@ -71,124 +77,7 @@ void su_draw_text(su_figure *figure, double x, double y, su_text_style style, do
     su_draw(figure, "</text>\n");
 }
 
-void su_range_include(su_range *range, double value) {
-    if (!isfinite(value))
-        return;
-    range->low = SU_MIN(range->low, value);
-    range->high = SU_MAX(range->high, value);
-}
-
-su_range su_range_padded(su_range range) {
-    if (!(range.low <= range.high))
-        return (su_range){0, 1, false};
-    const double size = fmax(fabs(range.low), fabs(range.high)), span = range.high - range.low;
-    const double margin = span > 1e-6 * size ? 0.05 * span : size > 0 ? 0.05 * size : 1;
-    return (su_range){range.low - margin, range.high + margin, false};
-}
-
-// From 0 to 1, also for a value that is out of range or no number.
-static double share_of(const su_range *range, double value) {
-    const double share = range->is_log ? log(value / range->low) / log(range->high / range->low)
-                                       : (value - range->low) / (range->high - range->low);
-    return SU_CLAMP(share, 0, 1);
-}
-
-double su_panel_x(const su_panel *panel, double value) {
-    return panel->left + panel->width * share_of(&panel->x, value);
-}
-
-double su_panel_y(const su_panel *panel, double value) {
-    return panel->top + panel->height * (1 - share_of(&panel->y, value));
-}
-
-typedef struct {
-    double value[MAX_TICKS];
-    int count;
-    double step; // 0 on a log axis
-} ticks;
-
-static ticks log_ticks(const su_range *range, double most) {
-    static const double leading[] = {1, 2, 5};
-    ticks t = {0};
-    const double decades = log10(range->high / range->low);
-    const int stride = (int)SU_CLAMP(ceil(decades / most / 1.3), 1, 400);
-    const size_t in_decade = 3 * decades <= most ? 3 : 1;
-    for (int power = 0; power < 20; power += stride)
-        for (size_t i = 0; i < in_decade && t.count < MAX_TICKS; i++) {
-            t.value[t.count] = leading[i] * pow(10, power);
-            t.count += t.value[t.count] >= range->low && t.value[t.count] <= range->high;
-        }
-    return t;
-}
-
-// At multiples of 1, 2 or 5 times a power of ten.
-static ticks find_ticks(const su_range *range, double most) {
-    if (range->is_log)
-        return log_ticks(range, most);
-    const double least = (range->high - range->low) / SU_CLAMP(most, 3, 10);
-    const double power = pow(10, floor(log10(least))), leading = least / power;
-    ticks t = {.step = power * (leading <= 1 ? 1 : leading <= 2 ? 2 : leading <= 5 ? 5 : 10)};
-    const double first = ceil(range->low / t.step - 1e-9);
-    for (; t.count < MAX_TICKS && (first + t.count) * t.step <= range->high + 1e-9 * t.step;
-         t.count++)
-        t.value[t.count] = (first + t.count) * t.step + 0.0;
-    return t;
-}
-
-static su_word tick_label(const ticks *t, int index) {
-    const double value = t->value[index];
-    const bool is_coarse = t->step >= (value > 0 ? 100 : 1000) && t->step < 1e13;
-    if (t->step == 0 || (is_coarse && fabs(value) <= 100 * t->step))
-        return su_amount_word(value);
-    su_word word;
-    if (t->step < 1e-5 || t->step >= 1000)
-        snprintf(word.text, sizeof word.text, "%g", value);
-    else
-        snprintf(word.text, sizeof word.text, "%.*f", (int)fmax(0, ceil(-log10(t->step) - 1e-9)),
-                 value);
-    return word;
-}
-
-void su_draw_x_axis(su_figure *figure, const su_panel *panel, const char *title) {
-    const ticks t = find_ticks(&panel->x, panel->width / LEAST_X_SPACING);
-    const double bottom = panel->top + panel->height;
-    su_draw(figure, "<path stroke=\"#e4e4e4\" d=\"");
-    for (int i = 0; i < t.count; i++)
-        su_draw(figure, "M%ld %ldV%ld", lrint(su_panel_x(panel, t.value[i])), lrint(panel->top),
-                lrint(bottom));
-    su_draw(figure, "\"/>\n");
-    for (int i = 0; title && i < t.count; i++)
-        su_draw_text(figure, su_panel_x(panel, t.value[i]), bottom + 16, SU_CENTRED, 99,
-                     tick_label(&t, i).text);
-    if (title && *title)
-        su_draw_text(figure, panel->left + panel->width / 2, bottom + 34, SU_CENTRED,
-                     panel->width + 20, title);
-}
-
-void su_draw_y_axis(su_figure *figure, const su_panel *panel, const char *title) {
-    const ticks t = find_ticks(&panel->y, panel->height / LEAST_Y_SPACING);
-    su_draw(figure, "<path stroke=\"#e4e4e4\" d=\"");
-    for (int i = 0; i < t.count; i++)
-        su_draw(figure, "M%ld %ldh%ld", lrint(panel->left), lrint(su_panel_y(panel, t.value[i])),
-                lrint(panel->width));
-    su_draw(figure, "\"/>\n");
-    for (int i = 0; title && i < t.count; i++)
-        su_draw_text(figure, panel->left - 6, su_panel_y(panel, t.value[i]) + 4, SU_FROM_RIGHT, 99,
-                     tick_label(&t, i).text);
-    if (title && *title)
-        su_draw_text(figure, panel->left - 50, panel->top + panel->height / 2, SU_UPWARD,
-                     panel->height + 30, title);
-}
-
-void su_draw_frame(su_figure *figure, const su_panel *panel, const char *heading) {
-    su_draw(figure, "<path fill=\"none\" stroke=\"#888\" d=\"M%ld %ldv%ldh%ld\"/>\n",
-            lrint(panel->left), lrint(panel->top), lrint(panel->height), lrint(panel->width));
-    if (heading)
-        su_draw_text(figure, panel->left + panel->width / 2, panel->top - 8, SU_HEADING,
-                     panel->width, heading);
-}
-
-void su_append_tenths(su_text *text, long value) {
+static void append_tenths(su_text *text, long value) {
     char digits[24], *first = digits + sizeof digits;
     long rest = labs(value);
     if (rest % 10) {
@@ -202,56 +91,61 @@ void su_append_tenths(su_text *text, long value) {
     su_text_append(text, first, (size_t)(digits + sizeof digits - first));
 }
 
-su_line su_line_begin(su_figure *figure) {
+su_pen su_pen_down(su_figure *figure) {
     su_draw(figure, "<path d=\"");
-    return (su_line){.figure = figure};
+    return (su_pen){.figure = figure};
 }
 
 // A path's first relative move counts from the origin.
-static void write_point(su_line *line, const char *command) {
-    su_text *body = &line->figure->body;
+static void write_point(su_pen *pen, const char *command) {
+    su_text *body = &pen->figure->body;
     su_text_append(body, command, 1);
-    su_append_tenths(body, line->x - line->written_x);
-    if (line->y >= line->written_y)
+    append_tenths(body, pen->x - pen->written_x);
+    if (pen->y >= pen->written_y)
         su_text_append(body, " ", 1);
-    su_append_tenths(body, line->y - line->written_y);
-    line->written_x = line->x;
-    line->written_y = line->y;
+    append_tenths(body, pen->y - pen->written_y);
+    pen->written_x = pen->x;
+    pen->written_y = pen->y;
 }
 
-void su_line_to(su_line *line, double x, double y) {
+void su_pen_to(su_pen *pen, double x, double y) {
     const long next_x = lrint(10 * x), next_y = lrint(10 * y);
-    const long run = line->x - line->written_x, rise = line->y - line->written_y;
-    const long next_run = next_x - line->x, next_rise = next_y - line->y;
+    const long run = pen->x - pen->written_x, rise = pen->y - pen->written_y;
+    const long next_run = next_x - pen->x, next_rise = next_y - pen->y;
     if (run * next_rise != rise * next_run || run * next_run + rise * next_rise < 0)
-        write_point(line, " ");
-    line->x = next_x;
-    line->y = next_y;
-    if (!line->has_point)
-        write_point(line, "m");
-    line->has_point = true;
+        write_point(pen, " ");
+    pen->x = next_x;
+    pen->y = next_y;
+    if (!pen->has_point)
+        write_point(pen, "m");
+    pen->has_point = true;
 }
 
-void su_line_dot(su_line *line, double x, double y) {
-    line->x = lrint(10 * x);
-    line->y = lrint(10 * y);
-    write_point(line, "m");
-    su_text_append(&line->figure->body, "h0", 2);
+void su_pen_dot(su_pen *pen, double x, double y) {
+    pen->x = lrint(10 * x);
+    pen->y = lrint(10 * y);
+    write_point(pen, "m");
+    su_text_append(&pen->figure->body, "h0", 2);
 }
 
-void su_line_end(su_line *line, const char *attributes, ...) {
-    if (line->has_point)
-        write_point(line, " ");
+void su_pen_up(su_pen *pen, const char *attributes, ...) {
+    if (pen->has_point)
+        write_point(pen, " ");
     char text[256];
     va_list arguments;
     va_start(arguments, attributes);
     vsnprintf(text, sizeof text, attributes, arguments);
     va_end(arguments);
-    su_draw(line->figure, "\" %s/>\n", text);
+    su_draw(pen->figure, "\" %s/>\n", text);
 }
 
-void su_draw_key(su_figure *figure, double x, double y, double room, su_hue hue, const char *name) {
-    su_draw(figure, "<path d=\"M%ld %ldh18\" stroke=\"%s\" stroke-width=\"3\"/>\n", lrint(x),
-            lrint(y - 4), su_colour(hue));
-    su_draw_text(figure, x + 24, y, SU_FROM_LEFT, room - 24, name);
+void su_pen_stroke(su_pen *pen, int style, double width) {
+    static const char *const dashes[] = {"", " stroke-dasharray=\"7 3\"",
+                                         " stroke-dasharray=\"2 2.5\""};
+    su_pen_up(pen, "fill=\"none\" stroke=\"%s\" stroke-width=\"%g\"%s", su_colour(style), width,
+              dashes[style % SU_STYLES / 4]);
+}
+
+void su_append_pixels(su_text *text, double value) {
+    append_tenths(text, lrint(10 * SU_CLAMP(value, -1e8, 1e8)));
 }

@@ -1,0 +1,1 @@
+test_programs += {'plot': files('test_plot.c')}

@@ -1,16 +1,16 @@
-// The figures of one task's section. Each shows itself on the page, if there is anything to show.
+// The figures that most reports have. Each covers all tasks, and shows nothing if it has no data.
 #pragma once
 
-#include "report/output.h"
+#include "report/entries.h"
 
-// Every run's final score, held out and in training.
-void su_show_final_scores(su_report *report, const su_group *task);
+// Validation score against steps; for runs without validation, the training score. No heading.
+void su_show_main_figure(su_report *report);
 
-// The median run's training score against steps, in a band over the runs.
-void su_show_learning_curves(su_report *report, const su_group *task);
+// Every run's held-out score. No heading.
+void su_show_final_scores(su_report *report);
 
-// The best, the median and the worst run of each experiment.
-void su_show_single_runs(su_report *report, const su_group *task);
+// A section: validation score against time, training curves, single runs and milestones.
+void su_write_learning(su_report *report);
 
-// One run's episode before and after training, and for the Acrobot an animation.
-void su_show_episode(su_report *report, const su_group *task);
+// A section: for each task, one run's episode in motion, and before and after training.
+void su_write_episodes(su_report *report);

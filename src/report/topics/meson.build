@@ -1,0 +1,7 @@
+sources += files(
+  'aggregate.c',
+  'diagnostics.c',
+  'robustness.c',
+  'targets.c',
+  'tuning.c',
+)

@@ -1,0 +1,120 @@
+#include "report/figures/bands.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/numeric.h"
+
+// A curve with more points than this is read on a grid, whose spacing is the finer of a share of
+// its length and a growth factor, so that it suits a linear axis and a logarithmic one.
+enum { MANY_POINTS = 128, GRID_POINTS = 80 };
+static const double GRID_GROWTH = 1.12;
+
+static const double LOG_AXIS_RATIO = 8;
+
+su_point su_typical_point(double x, double *values, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(values[i]))
+            values[kept++] = values[i];
+    su_sort(values, kept);
+    const su_interval interval = su_iqm_interval(values, kept);
+    return (su_point){x, su_describe(values, kept).iqm, interval.low, interval.high};
+}
+
+const su_curve_point *su_point_at(su_curve curve, double steps) {
+    size_t low = 0, high = curve.count;
+    while (low < high) {
+        const size_t middle = (low + high) / 2;
+        if ((double)curve.points[middle].steps <= steps)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low ? &curve.points[low - 1] : NULL;
+}
+
+static double end_of(const su_curve *curve) {
+    return (double)curve->points[curve->count - 1].steps;
+}
+
+static int shortest_first(const void *a, const void *b) {
+    return (end_of(a) > end_of(b)) - (end_of(a) < end_of(b));
+}
+
+// A training curve has no points in a flat stretch, where other runs may have many.
+static double next_steps(const su_curve *median, double steps, bool on_grid) {
+    const su_curve_point *point = su_point_at(*median, steps);
+    if (on_grid)
+        return fmin(fmin(steps * GRID_GROWTH + 1, steps + end_of(median) / GRID_POINTS),
+                    end_of(median));
+    return (double)point[1].steps;
+}
+
+su_line su_band_of(su_arena *arena, const su_actor *actor, const char *curve) {
+    const su_experiment_results *data = actor->entry->data;
+    su_line line = {actor->name, .style = actor->style};
+    su_curve *curves = SU_SCRATCH(arena, su_curve, data->run_count);
+    double *values = SU_SCRATCH(arena, double, data->run_count), first = 0;
+    size_t count = 0;
+    for (size_t i = 0; curves && values && i < data->run_count; i++) {
+        curves[count] = su_run_curve(&data->runs[i], curve);
+        if (data->runs[i].status == SU_RUN_OK && curves[count].count)
+            first = fmax(first, (double)curves[count++].points->steps);
+    }
+    if (count == 0)
+        return line;
+    qsort(curves, count, sizeof *curves, shortest_first);
+    const su_curve *median = &curves[count / 2];
+    const bool on_grid = median->count > MANY_POINTS || strcmp(curve, SU_TRAIN) == 0;
+    const size_t most = on_grid
+                            ? GRID_POINTS + 3 + (size_t)(log1p(end_of(median)) / log(GRID_GROWTH))
+                            : median->count + 1;
+    su_point *points = SU_SCRATCH(arena, su_point, most);
+    for (double steps = fmin(first, end_of(median)); points;) {
+        const bool is_end = steps >= end_of(median) || line.count + 1 == most;
+        for (size_t i = 0; i < count; i++)
+            values[i] = su_point_at(curves[i], is_end ? INFINITY : steps)->score;
+        points[line.count++] = su_typical_point(steps, values, count);
+        if (is_end)
+            break;
+        steps = next_steps(median, steps, on_grid);
+    }
+    line.points = points;
+    return line;
+}
+
+void su_add_line(su_chart *chart, su_line line) {
+    if (line.count && chart->line_count < SU_STYLES)
+        chart->lines[chart->line_count++] = line;
+}
+
+su_axis su_effort_axis(su_report *report, const su_chart *chart, const char *title,
+                       bool suits_log) {
+    su_axis ends = {.scale = SU_LOG}, all = ends;
+    for (const su_line *line = chart->lines; line < chart->lines + chart->line_count; line++) {
+        su_axis_include(&ends, line->points[line->count - 1].x);
+        for (size_t i = 0; i < line->count; i++)
+            su_axis_include(&all, line->points[i].x);
+    }
+    bool is_log = suits_log || ends.high > LOG_AXIS_RATIO * ends.low;
+    for (size_t i = report->all.count; i-- > 0;)
+        if (report->all.members[i]->asked->axis != SU_AXIS_AUTO)
+            is_log = report->all.members[i]->asked->axis == SU_AXIS_LOG;
+    if (is_log && all.high > 5 * all.low)
+        return (su_axis){su_format(&report->arena, "%s (log scale)", title), .scale = SU_LOG};
+    return (su_axis){title, .scale = SU_FROM_ZERO};
+}
+
+const char *su_band_words(const su_report *report) {
+    bool ranges = false, intervals = false;
+    for (size_t i = 0; i < report->all.count; i++) {
+        const size_t runs = report->all.members[i]->test->count;
+        ranges |= runs > 0 && runs < SU_INTERVAL_RUNS;
+        intervals |= runs >= SU_INTERVAL_RUNS;
+    }
+    _Static_assert(SU_INTERVAL_RUNS == 10, "these words have the number");
+    return !ranges      ? "its 95% interval"
+           : !intervals ? "the range of the runs"
+                        : "its 95% interval, or with fewer than 10 runs their range";
+}
