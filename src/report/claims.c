@@ -16,7 +16,7 @@ static finding look_up(su_report *report, const su_results *study, const su_clai
     su_arena *arena = &report->arena;
     const su_group better = su_select(arena, &report->all, study, claim->better);
     const su_group worse = su_select(arena, &report->all, study, claim->worse);
-    finding f = {su_side_of(arena, &better, metric), su_side_of(arena, &worse, metric)};
+    finding f = {su_side_of(arena, &better, metric), .worse = su_side_of(arena, &worse, metric)};
     if (f.better.count && f.worse.count &&
         strcmp(f.better.cells[0]->key, f.worse.cells[0]->key) == 0)
         f.family = su_family_of(report, f.better.cells[0]);

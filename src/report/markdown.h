@@ -21,7 +21,7 @@ void su_bullets(su_text *page, su_arena *arena, const char *const *texts, size_t
 void su_table_head(su_text *page, const char *titles);
 
 // Longer tables are folded away.
-enum { SU_MAX_OPEN_ROWS = 24 };
+enum { SU_MAX_OPEN_ROWS = 24, SU_MAX_OPEN_TESTS = 6 };
 
 // Folds away what stands between them, if `folded`.
 void su_fold_begin(su_text *page, bool folded, const char *summary);

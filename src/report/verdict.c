@@ -8,7 +8,8 @@
 enum { MAX_NAMED = 4 };
 
 su_field su_field_of(su_arena *arena, const su_family *family, const su_group *entries) {
-    su_field field = {family, SU_SCRATCH(arena, const su_scores *, family ? family->count : 0)};
+    su_field field = {family,
+                      .members = SU_SCRATCH(arena, const su_scores *, family ? family->count : 0)};
     for (size_t i = 0; field.members && family && i < family->count; i++) {
         const su_entry *entry = family->members[i]->entry;
         bool is_in = !entries;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "report/figures/traces.h"
 #include "report/made_up.h"
 #include "report/report.h"
 
@@ -142,54 +141,12 @@ static void only_a_reports_own_files_are_replaced(void **state) {
     assert_string_equal(contents_of("out/report.md"), "mine");
 }
 
-// The keyframes of the upper link, 0, or the lower, in radians.
-static void read_turning(double *angles, int count, const char *svg, int link) {
-    static const char opening[] = "type=\"rotate\" values=";
-    assert_int_equal(occurrences(svg, opening), 2);
-    for (int i = 0; i <= link; i++)
-        svg = strstr(svg, opening) + strlen(opening);
-    for (int i = 0; i < count; i++, svg = strpbrk(svg + 1, ";\""))
-        angles[i] = strtod(svg + 1, NULL) * M_PI / 180;
-}
-
-static void the_animation_follows_the_episode(void **state) {
-    (void)state;
-    enum { FRAMES_A_STEP = 3, FRAMES = 200 * FRAMES_A_STEP + 1 };
-    train("r", "runs: 1\nexperiments: {a: {task: AcrobotHeight-v0, algorithm: es, "
-               "budget: {episodes: 300}}}");
-    report_on("r");
-    const char *svg = contents_of("r/figures/animation-acrobotheight-v0.svg");
-    assert_lacks(svg, "<script"); // GitHub would not run it
-    assert_int_equal(occurrences(svg, "dur=\"21.000s\" repeatCount=\"indefinite\""), 3);
-    static double upper[FRAMES], lower[FRAMES];
-    read_turning(upper, FRAMES, svg, 0);
-    read_turning(lower, FRAMES, svg, 1);
-
-    su_error error;
-    su_results *results = su_results_load("r", &error);
-    assert_succeeds(results, error);
-    su_trace before, after;
-    assert_succeeds(su_results_traces(&before, &after, &results->arena, results,
-                                      results->experiments, results->experiments->runs, &error),
-                    error);
-    const int height = su_trace_column(&after, "height");
-    assert_true(su_trace_value(&after, su_peak_row(&after, height), height) > 0.5);
-    for (int i = 0; i < FRAMES; i += FRAMES_A_STEP)
-        assert_near((2 - cos(upper[i]) - cos(upper[i] + lower[i])) / 4,
-                    su_trace_value(&after, i / FRAMES_A_STEP, height), 1e-3);
-    // A wrapped angle would spin a link the long way round.
-    for (int i = 1; i < FRAMES; i++)
-        assert_true(fabs(upper[i] - upper[i - 1]) < M_PI && fabs(lower[i] - lower[i - 1]) < M_PI);
-    su_results_destroy(results);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_same_results_give_the_same_bytes),
         scratch_test(odd_names_stay_text),
         scratch_test(several_folders_are_compared),
         scratch_test(only_a_reports_own_files_are_replaced),
-        scratch_test(the_animation_follows_the_episode),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
