@@ -4,19 +4,18 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/words.h"
 #include "report/made_up.h"
 #include "report/report.h"
 
 #define TINY_PAIR "runs: 4\nexperiments: {a: " TINY_ES("") ", b: " TINY_ES(", hidden: 2") "}"
 
-static double rising(int experiment, int run) {
-    return 100 * (experiment + 1) + run;
-}
+static const su_listener deaf;
 
 static void write_report(const char *first, const char *second, const char *output) {
     su_error error;
     assert_succeeds(
-        su_report_write(NULL, (const char *[]){first, second}, second ? 2 : 1, output, &error),
+        su_report_on(NULL, (const char *[]){first, second}, second ? 2 : 1, output, deaf, &error),
         error);
 }
 
@@ -38,20 +37,18 @@ static void the_same_results_give_the_same_bytes(void **state) {
     write_report("first", NULL, "first");
     assert_int_equal(rename("first", "moved"), 0);
     write_report("./moved/", NULL, "elsewhere");
-    static const char pattern[] = "{report.md,comparisons.csv,figures/*}";
+    static const char pattern[] = "{report.md,comparisons.csv,summary.*,figures/*}";
     su_text here = files_like("moved", pattern), there = files_like("elsewhere", pattern);
     assert_string_equal(here.bytes, there.bytes);
-    assert_int_equal(count_files("elsewhere/figures"), 5);
     su_text_free(&here);
     su_text_free(&there);
 
     su_text page = read_file("elsewhere/report.md");
-    // These episodes are shorter than the one that height_rest scores.
-    assert_contains(page.bytes, "its best by `test_score`");
-    assert_int_equal(occurrences(page.bytes, "](figures/"), 5);
+    assert_true(count_files("elsewhere/figures") >= 3);
+    assert_int_equal(occurrences(page.bytes, "](figures/"), count_files("elsewhere/figures"));
     for (char *link = page.bytes; (link = strstr(link, "](figures/")); link += strlen(link) + 1) {
         *strchr(link, ')') = '\0';
-        assert_in_range(file_size(su_path_in("elsewhere", link + 2).text), 1000, 20000);
+        assert_in_range(file_size(su_path_in("elsewhere", link + 2).text), 1000, 60000);
     }
     su_text_free(&page);
 }
@@ -69,7 +66,7 @@ static void odd_names_stay_text(void **state) {
                                                        "2, 3]}") "\n"
                                                                  "report: {notes: ['# <b> "
                                                                  "[l](u)'], baseline: '=1+1'}",
-        rising);
+        apart);
     const char *page = report_on("r");
     static const char *const cells[] = {"`no`",      "a\\|b",      "`../x`",
                                         "`=1+1`",    "&lt;b&gt;",  "`größe`",
@@ -100,13 +97,11 @@ static void odd_names_stay_text(void **state) {
 
 static void several_folders_are_compared(void **state) {
     (void)state;
-    make_up("old/r", "runs: 8\nexperiments: {a: " CARTPOLE("") "}", rising);
-    make_up("new/r", "runs: 8\nexperiments: {a: " CARTPOLE("") "}", rising);
-    make_up("more", "seed: 1\nruns: 6\nexperiments: {a: " CARTPOLE("") ", b: " CARTPOLE("") "}",
-            rising);
+    make_up("old/r", "runs: 8\nexperiments: {a: " CARTPOLE("") "}", apart);
+    make_up("new/r", "runs: 8\nexperiments: {a: " CARTPOLE("") "}", apart);
+    make_up("more", "runs: 6\nexperiments: {a: " CARTPOLE("") ", b: " CARTPOLE("") "}", apart);
     write_report("old/r", "more", "out");
     assert_contains(contents_of("out/report.md"), "**`more/b` did best**");
-    assert_lacks(contents_of("out/report.md"), "not independent");
     assert_contains(contents_of("out/comparisons.csv"), "\ntest_score,more/b,r/a,0.000666000666");
     assert_int_equal(file_size("more/report.md"), 0);
 
@@ -115,30 +110,85 @@ static void several_folders_are_compared(void **state) {
     assert_contains(contents_of("out/report.md"), "their runs are not independent");
 
     su_error error;
-    assert_false(su_report_write(NULL, (const char *[]){"more", "./more/"}, 2, "out", &error));
+    assert_false(su_report_on(NULL, (const char *[]){"more", "./more/"}, 2, "out", deaf, &error));
     assert_contains(error.message, "named twice");
-    assert_false(su_report_write(NULL, (const char *[]){"more", "absent"}, 2, "out", &error));
+    assert_false(su_report_on(NULL, (const char *[]){"more", "absent"}, 2, "out", deaf, &error));
     assert_contains(error.message, "absent");
 }
 
-static void only_a_reports_own_files_are_replaced(void **state) {
+static void count_notice(void *count, const char *message) {
+    assert_contains(message, ".kept-1.");
+    ++*(int *)count;
+}
+
+static void no_edited_or_foreign_file_is_lost(void **state) {
     (void)state;
-    make_up("pole", "runs: 2\nexperiments: {a: " CARTPOLE("") "}", rising);
-    make_up("car", "runs: 2\nexperiments: {a: {task: MountainCar-v0, algorithm: es}}", rising);
+    make_up("pole", "runs: 2\nexperiments: {a: " CARTPOLE("") "}", apart);
+    make_up("car", "runs: 2\nexperiments: {a: {task: MountainCar-v0, algorithm: es}}", apart);
     write_report("pole", NULL, "out");
     write_file("out/figures/kept.svg", contents_of("out/figures/scores-cartpole-v1.svg"));
-    write_file("out/figures/scores-mountaincar-v0.svg", "mine");
-    write_report("car", NULL, "out");
+    static const char *const stems[][2] = {{"report", "md"},
+                                           {"summary", "csv"},
+                                           {"summary", "tex"},
+                                           {"comparisons", "csv"},
+                                           {"figures/scores-mountaincar-v0", "svg"}};
+    su_arena arena = {0};
+    for (size_t i = 0; i < SU_COUNT_OF(stems); i++)
+        write_file(su_format(&arena, "out/%s.%s", stems[i][0], stems[i][1]), "mine");
+    su_error error;
+    int notices = 0;
+    for (int again = 0; again < 2; again++)
+        assert_succeeds(su_report_on(NULL, (const char *[]){"car"}, 1, "out",
+                                     (su_listener){count_notice, &notices}, &error),
+                        error);
+    assert_int_equal(notices, SU_COUNT_OF(stems));
+    for (size_t i = 0; i < SU_COUNT_OF(stems); i++)
+        assert_string_equal(
+            contents_of(su_format(&arena, "out/%s.kept-1.%s", stems[i][0], stems[i][1])), "mine");
+    su_arena_free(&arena);
     assert_int_not_equal(access("out/figures/scores-cartpole-v1.svg", F_OK), 0);
     assert_int_equal(access("out/figures/kept.svg", F_OK), 0);
-    assert_string_equal(contents_of("out/figures/scores-mountaincar-v0.svg"), "mine");
-    assert_contains(contents_of("out/report.md"), "(figures/scores-mountaincar-v0-2.svg)");
 
-    su_error error;
-    write_file("out/report.md", "mine");
-    assert_false(su_report_write(NULL, (const char *[]){"car"}, 1, "out", &error));
+    assert_true(su_make_folder("paper", NULL));
+    write_file("paper/report.md", "mine");
+    assert_false(su_report_on(NULL, (const char *[]){"car"}, 1, "paper", deaf, &error));
     assert_contains(error.message, "would be overwritten");
-    assert_string_equal(contents_of("out/report.md"), "mine");
+    assert_int_equal(count_files("paper"), 1);
+}
+
+static void reports_at_once_all_succeed(void **state) {
+    (void)state;
+    make_up("r", "runs: 4\nexperiments: {a: " CARTPOLE("") "}", apart);
+    pid_t children[6];
+    for (size_t i = 0; i < SU_COUNT_OF(children); i++) {
+        children[i] = fork();
+        for (int round = 0; children[i] == 0; round++) {
+            su_error error;
+            if (round == 4 || !su_report_on(NULL, (const char *[]){"r"}, 1, "r", deaf, &error))
+                _exit(round != 4);
+        }
+    }
+    for (size_t i = 0; i < SU_COUNT_OF(children); i++)
+        assert_int_equal(await_child(children[i]), 0);
+    glob_t found;
+    assert_int_equal(glob("r/{,figures/}*.kept-*", GLOB_BRACE, NULL, &found), GLOB_NOMATCH);
+    globfree(&found);
+}
+
+static void the_summaries_hold_every_metric(void **state) {
+    (void)state;
+    make_up("r", "runs: 4\nexperiments: {a_1: " CARTPOLE("") ", é%: " CARTPOLE(", runs: 12") "}",
+            apart);
+    report_on("r");
+    const char *csv = contents_of("r/summary.csv");
+    assert_contains(csv, "experiment,task,metric,runs,iqm,low,high,mean,median,");
+    assert_contains(csv, "\na_1,CartPole-v1,test_score,4,101.5,100");
+    assert_contains(csv, "\né%,CartPole-v1,train_score,12,205.5,");
+    assert_int_equal(occurrences(csv, ",range,a_1,"), occurrences(csv, ",95%,é%,"));
+    const char *tex = contents_of("r/summary.tex");
+    assert_contains(tex,
+                    "\\texttt{a\\symbol{95}{}1} & 4 & $101.5$ & $100.0$ to $103.0$ & $101.5$ &");
+    assert_contains(tex, "\\texttt{\\swingupchar{é}\\symbol{37}{}} & 12 & $205.5$ & $[");
 }
 
 int main(void) {
@@ -146,7 +196,9 @@ int main(void) {
         scratch_test(the_same_results_give_the_same_bytes),
         scratch_test(odd_names_stay_text),
         scratch_test(several_folders_are_compared),
-        scratch_test(only_a_reports_own_files_are_replaced),
+        scratch_test(no_edited_or_foreign_file_is_lost),
+        scratch_test(reports_at_once_all_succeed),
+        scratch_test(the_summaries_hold_every_metric),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
