@@ -15,9 +15,11 @@ _swingup() {
         words=$("$program" list | _swingup_section Tasks)
     elif [[ $previous == --format || $previous == -f ]]; then
         words="c onnx"
-    elif [[ $previous =~ ^(-o|--output|--plugin|--trace)$ ]]; then
+    elif [[ $previous == --trace-episode ]]; then
+        words="worst best"
+    elif [[ $previous =~ ^(-o|--output|--plugin|--trace|--scores)$ ]]; then
         :
-    elif [[ $previous =~ ^(-j|--jobs|--set|--episodes|--seed|--name)$ ]]; then
+    elif [[ $previous =~ ^(-j|--jobs|--set|--robustness|--episodes|--seed|--name)$ ]]; then
         compopt +o default
     elif [[ $command == list ]]; then
         words=$("$program" list | _swingup_section 'Tasks|Algorithms|Configs')

@@ -49,6 +49,9 @@ const char **su_argument_list(size_t *count, const su_arguments *arguments, cons
 #define SU_JOBS_OPTION                                                                             \
     { "jobs", 'j', "N", "Threads; by default, every core that the process may use" }
 
+#define SU_FORCE_OPTION                                                                            \
+    { "force", 0, NULL, "Replace a file that is not swingup's own output of the same kind" }
+
 // 0 if the option was not given.
 bool su_argument_threads(int *threads, const su_arguments *arguments, su_error *error);
 

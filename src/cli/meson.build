@@ -1,6 +1,9 @@
 cli_sources = files(
   'command.c',
   'eval.c',
+  'eval_files.c',
+  'eval_print.c',
+  'eval_task.c',
   'export.c',
   'interrupt.c',
   'list.c',

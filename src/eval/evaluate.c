@@ -4,267 +4,285 @@
 
 #include "core/numeric.h"
 #include "eval/episodes.h"
-#include "eval/trace.h"
 #include "policy/origin.h"
 
-static const char SWING_TASK[] = "Acrobot-v1", HEIGHT_TASK[] = "AcrobotHeight-v0";
-static const double UPRIGHT_HEIGHT = 0.95;
-enum { UPRIGHT_STEPS = 50, EPISODES_AT_ONCE = 8192 };
-
-static bool is_task(const su_task *task, const char *name) {
-    return !task->plugin && strcmp(task->type->name, name) == 0;
-}
+enum { EPISODES_AT_ONCE = 8192 };
 
 // Training streams hang under "training", so these never meet them.
-static su_random held_out_starts(uint64_t seed) {
+static su_random starts_named(const char *name, uint64_t seed) {
     const su_random root = su_random_seed(seed);
-    return su_random_split_by_name(&root, "held-out");
+    return su_random_split_by_name(&root, name);
 }
 
 su_random su_test_start(uint64_t seed, int64_t episode) {
-    const su_random starts = held_out_starts(seed);
+    const su_random starts = starts_named("held-out", seed);
     return su_random_split(&starts, (uint64_t)episode);
 }
 
 su_random su_validation_start(uint64_t seed, int64_t episode) {
-    const su_random root = su_random_seed(seed);
-    const su_random starts = su_random_split_by_name(&root, "validation");
+    const su_random starts = starts_named("validation", seed);
     return su_random_split(&starts, (uint64_t)episode);
 }
 
-// An episode in one lane, stepped by hand.
-static su_stage *begin_solo(su_arena *arena, const su_policy *policy, const su_task *task,
-                            su_phase phase) {
-    su_player *player = su_player_create(arena, policy, false, task, SU_FLOAT64, phase, NULL);
-    if (!player)
-        return NULL;
-    player->stages->envs->count = 1;
-    return player->stages;
-}
-
-// False once the episode has ended.
-static bool step_solo(su_stage *solo) {
-    su_envs *envs = solo->envs;
-    solo->population->kernels->act(solo->population, envs->control, envs->observation, 1);
-    su_envs_step(envs);
-    return !(envs->terminated | envs->truncated);
-}
-
-static bool play_from_rest(double *mean, double *peak, const su_policy *policy, const su_task *task,
-                           uint64_t seed, su_error *error) {
-    static const double rest[SU_MAX_STATE];
-    su_arena arena = {0};
-    su_stage *solo = begin_solo(&arena, policy, task, SU_HELD_OUT);
-    if (solo) {
-        solo->envs->random[0] = held_out_starts(seed);
-        su_envs_place(solo->envs, 0, rest);
-        *peak = 0;
-        for (bool going = true; going;) {
-            going = step_solo(solo);
-            *peak = fmax(*peak, su_envs_get(solo->envs, solo->envs->reward, 0, 0));
-        }
-        *mean = su_envs_score(solo->envs, 0);
-    }
-    su_arena_free(&arena);
-    return solo || su_fail_memory(error);
-}
-
-// Sums are taken from the first score, so that the variance does not cancel away.
+// Sums are taken from the first value, so that the variance does not cancel away, and in a unit
+// near it, so that they do not overflow. The unit is a power of two, and so changes no bit.
 typedef struct {
-    int64_t count, held;
-    double first, sum, squares, worst, best;
-} tally;
+    double count, unit, first, sum, squares;
+} moments;
 
-static void add_episode(tally *t, const su_episode *episode) {
-    if (t->count++ == 0)
-        t->first = t->worst = t->best = episode->score;
-    t->sum += episode->score - t->first;
-    t->squares += (episode->score - t->first) * (episode->score - t->first);
-    t->worst = fmin(t->worst, episode->score);
-    t->best = fmax(t->best, episode->score);
-    t->held += episode->streak >= SU_MIN(UPRIGHT_STEPS, episode->steps);
-}
-
-static su_evaluation summarize(const tally *t, bool is_height) {
-    const double n = (double)t->count;
-    return (su_evaluation){
-        .episodes = t->count,
-        .mean = (t->first * n + t->sum) / n,
-        .sd = n > 1 ? sqrt(fmax(0, t->squares - t->sum * t->sum / n) / (n - 1)) : 0,
-        .worst = t->worst,
-        .best = t->best,
-        .held_upright = is_height ? (double)t->held / n : NAN,
-        .from_rest = NAN,
-    };
-}
-
-static bool play_held_out(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
-                          uint64_t seed, int64_t count, su_worker *worker, su_error *error) {
-    su_arena arena = {0};
-    su_episode *episodes = SU_SCRATCH(&arena, su_episode, (size_t)SU_MIN(count, EPISODES_AT_ONCE));
-    su_player *player =
-        su_player_create(&arena, policy, false, task, SU_FLOAT64, SU_HELD_OUT, worker);
-    if (player) {
-        const bool is_height = is_task(task, HEIGHT_TASK);
-        player->streak_above = is_height ? UPRIGHT_HEIGHT : NAN;
-        const su_random starts = held_out_starts(seed);
-        tally t = {0};
-        while (t.count < count) {
-            const size_t batch = (size_t)SU_MIN(count - t.count, EPISODES_AT_ONCE);
-            for (size_t i = 0; i < batch; i++)
-                episodes[i].random = su_random_split(&starts, (uint64_t)t.count + i);
-            su_play(player, episodes, batch);
-            for (size_t i = 0; i < batch; i++)
-                add_episode(&t, &episodes[i]);
-        }
-        *evaluation = summarize(&t, is_height);
+static void add_value(moments *m, double value) {
+    if (m->count++ == 0) {
+        m->unit = isfinite(value) ? exp2(logb(fmax(1, fabs(value)))) : 1;
+        m->first = value / m->unit;
     }
-    su_arena_free(&arena);
-    return player || su_fail_memory(error);
+    const double offset = value / m->unit - m->first;
+    m->sum += offset;
+    m->squares += offset * offset;
 }
 
-bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
-                 uint64_t seed, int64_t episodes, su_worker *worker, su_error *error) {
-    if (episodes < 1)
-        return su_fail(error, SU_INVALID, "an evaluation needs at least one episode");
-    double peak;
-    return su_policy_check_fit(policy, task, error) &&
-           play_held_out(evaluation, policy, task, seed, episodes, worker, error) &&
-           (!is_task(task, HEIGHT_TASK) ||
-            play_from_rest(&evaluation->from_rest, &peak, policy, task, seed, error));
+static double mean_of(const moments *m) {
+    return (m->first * m->count + m->sum) / m->count * m->unit;
 }
 
-static void add_trace_row(su_trace *trace, const su_envs *envs) {
-    const su_task_type *type = envs->task->type;
-    float *row = trace->values + (size_t)trace->rows++ * (size_t)trace->columns;
-    for (int i = 0; i < type->control_size; i++)
-        *row++ = (float)su_envs_get(envs, envs->control, i, 0);
-    *row++ = (float)su_envs_get(envs, envs->reward, 0, 0);
-    if (type->signal_count == 0)
+static double deviation_of(const moments *m) {
+    const double n = m->count;
+    return n > 1 ? sqrt(fmax(0, m->squares - m->sum * m->sum / n) / (n - 1)) * m->unit : 0;
+}
+
+// Some episodes of one task, and what they came to.
+typedef struct {
+    const su_task *task;
+    int64_t episodes;
+    bool has_one_start;
+    bool watched;            // the task's metrics are wanted
+    su_episode_result *each; // optional
+
+    su_evaluation scores;
+    moments score, metrics[SU_MAX_METRICS];
+    su_fault fault;
+} sitting;
+
+static void note_metrics(su_episode *episode, const su_envs *envs, int lane) {
+    if (!((envs->terminated | envs->truncated) >> lane & 1))
         return;
-    double signals[SU_MAX_SIGNALS];
-    su_envs_signals(signals, envs, 0);
-    for (int i = 0; i < type->signal_count; i++)
-        *row++ = (float)signals[i];
+    double *values = episode->notes;
+    for (int i = 0; i < envs->task->type->metric_count; i++)
+        values[i] = su_envs_metric(envs, lane, i);
 }
 
-bool su_record_trace(su_trace *trace, su_arena *arena, const su_policy *policy, const su_task *task,
-                     su_phase phase, uint64_t seed, int max_steps, su_error *error) {
-    if (!su_policy_check_fit(policy, task, error))
-        return false;
-    const su_task_type *type = task->type;
-    const int steps = SU_MIN(max_steps, su_task_max_steps(task));
-    *trace = (su_trace){.columns = type->control_size + 1 + type->signal_count};
-    trace->names = SU_SCRATCH(arena, const char *, (size_t)trace->columns);
-    trace->values = SU_SCRATCH(arena, float, ((size_t)steps + 1) * (size_t)trace->columns);
-    su_arena stage_arena = {0};
-    su_stage *solo = arena->failed ? NULL : begin_solo(&stage_arena, policy, task, phase);
-    if (solo) {
-        const char **name = trace->names;
-        for (int i = 0; i < type->control_size; i++)
-            *name++ = type->control_names[i];
-        *name++ = "reward";
-        for (int i = 0; i < type->signal_count; i++)
-            *name++ = type->signal_names[i];
+static void add_episode(sitting *s, const su_episode *episode) {
+    su_evaluation *e = &s->scores;
+    const int64_t index = e->episodes++;
+    const double score = episode->score;
+    const su_ending ending = !isfinite(score)      ? SU_EPISODE_FAILED
+                             : episode->terminated ? SU_TERMINATED
+                                                   : SU_TRUNCATED;
+    const bool failed = ending == SU_EPISODE_FAILED;
+    if (!e->failed && (failed || score < e->worst)) {
+        e->worst = score;
+        e->worst_episode = index;
+    }
+    if (!failed && score > e->best) {
+        e->best = score;
+        e->best_episode = index;
+    }
+    e->failed += failed;
+    e->terminated += ending == SU_TERMINATED;
+    add_value(&s->score, score);
+    for (int i = 0; s->watched && i < s->task->type->metric_count; i++)
+        add_value(&s->metrics[i], failed ? NAN : ((const double *)episode->notes)[i]);
+    if (s->each)
+        s->each[index] = (su_episode_result){failed ? NAN : score, episode->steps, ending};
+}
 
-        const su_random starts = held_out_starts(seed);
-        solo->envs->random[0] = su_random_split(&starts, 0);
-        su_envs_reset(solo->envs, 1);
-        add_trace_row(trace, solo->envs);
-        for (bool going = true; going && trace->rows <= steps;) {
-            going = step_solo(solo);
-            add_trace_row(trace, solo->envs);
+static su_player *create_player(su_arena *arena, const sitting *s, const su_policy *policy,
+                                su_worker *worker) {
+    su_player *player =
+        su_player_create(arena, policy, false, s->task, SU_FLOAT64, SU_HELD_OUT, worker);
+    if (player && s->watched) {
+        player->after_step = note_metrics;
+        for (int i = 0; i < su_worker_threads(worker); i++)
+            su_envs_watch(player->stages[i].envs, arena);
+    }
+    return player;
+}
+
+static bool sit(sitting *s, const su_policy *policy, su_exam exam, su_error *error) {
+    if (s->episodes < 1)
+        return su_fail(error, SU_INVALID, "an evaluation needs at least one episode");
+    if (!su_policy_check_fit(policy, s->task, error))
+        return false;
+    su_arena arena = {0};
+    const size_t room = (size_t)SU_MIN(s->episodes, EPISODES_AT_ONCE);
+    const size_t metrics = (size_t)s->task->type->metric_count;
+    su_episode *episodes = SU_SCRATCH(&arena, su_episode, room);
+    double *notes = SU_SCRATCH(&arena, double, room *metrics);
+    const su_player *player =
+        create_player(&arena, s, policy, s->episodes > 1 ? exam.worker : NULL);
+    const su_random starts = starts_named("held-out", exam.seed);
+    su_evaluation *e = &s->scores;
+    *e = (su_evaluation){
+        .worst = INFINITY, .best = -INFINITY, .held_upright = NAN, .from_rest = NAN};
+    bool sound;
+    while ((sound = su_arena_check(&arena, error)) && e->episodes < s->episodes) {
+        const size_t batch = (size_t)SU_MIN(s->episodes - e->episodes, EPISODES_AT_ONCE);
+        for (size_t i = 0; i < batch; i++) {
+            episodes[i].random =
+                s->has_one_start ? starts : su_random_split(&starts, (uint64_t)e->episodes + i);
+            episodes[i].notes = notes + i * metrics;
         }
+        su_play(player, episodes, batch);
+        for (size_t i = 0; i < batch; i++)
+            add_episode(s, &episodes[i]);
     }
-    su_arena_free(&stage_arena);
-    return solo || su_fail_memory(error);
+    e->mean = mean_of(&s->score);
+    e->sd = deviation_of(&s->score);
+    if (e->failed)
+        e->mean = e->sd = e->worst = e->best = NAN;
+    s->fault = su_envs_health_in(&arena).fault;
+    su_arena_free(&arena);
+    return sound;
 }
 
-// The named Acrobot task on the physics of `trained`, with its standard starts and length.
-static su_task *standard_acrobot(const char *name, const su_task *trained, su_error *error) {
-    su_task *task = su_task_create(name, error);
-    for (const su_setting *s = trained->type->settings; task && s->name; s++)
-        if (strcmp(s->name, "max_steps") != 0 && strcmp(s->name, "test_noise") != 0)
-            su_task_set(task, s->name, su_setting_text(s, trained->settings).text, NULL);
-    return task;
-}
+// The sittings that some metrics need, each played once. The first is the test itself.
+typedef struct {
+    sitting sittings[1 + SU_MAX_METRICS];
+    su_task *owned[SU_MAX_METRICS];
+    int sitting_count, owned_count;
+    const sitting *of_metric[SU_MAX_METRICS];
+} timetable;
 
-static bool same_task(const su_task *a, const su_task *b) {
-    return a->type == b->type && memcmp(a->settings, b->settings, a->type->settings_size) == 0;
-}
-
-static bool score_acrobot(double *score, const su_policy *policy, const su_task *trained,
-                          uint64_t seed, su_worker *worker, su_error *error) {
-    su_task *swing = standard_acrobot(SWING_TASK, trained, error);
-    su_task *height = standard_acrobot(HEIGHT_TASK, trained, error);
-    su_evaluation swings, heights;
-    const bool scored =
-        swing && height &&
-        play_held_out(&swings, policy, swing, seed, SU_TEST_EPISODES, worker, error) &&
-        play_held_out(&heights, policy, height, seed, SU_TEST_EPISODES, worker, error) &&
-        play_from_rest(&score[3], &score[4], policy, height, seed, error);
-    if (scored) {
-        score[1] = swings.mean;
-        score[2] = heights.mean;
-        score[5] = heights.held_upright;
-        if (same_task(trained, swing) || same_task(trained, height))
-            score[0] = trained->type == swing->type ? swings.mean : heights.mean;
-    }
-    su_task_destroy(swing);
-    su_task_destroy(height);
-    return scored;
-}
-
-bool su_test_score(double *score, const su_policy *policy, const su_task *task, su_exam exam,
-                   su_error *error) {
-    su_evaluation evaluation;
-    if (!su_policy_check_fit(policy, task, error) ||
-        !play_held_out(&evaluation, policy, task, exam.seed, exam.episodes, exam.worker, error))
+// Takes the task, which is NULL after a failure.
+static bool enter(timetable *t, int index, su_task *task, int64_t episodes) {
+    if (!task)
         return false;
-    *score = evaluation.mean;
+    t->owned[t->owned_count++] = task;
+    const su_task_metric *metric = &task->type->metrics[index];
+    const bool has_one_start = metric->fixed_start.key;
+    const sitting wanted = {
+        .task = task, .episodes = has_one_start ? 1 : episodes, .has_one_start = has_one_start};
+    sitting *s = t->sittings, *end = s + t->sitting_count;
+    while (s < end && !(s->episodes == wanted.episodes && s->has_one_start == has_one_start &&
+                        su_task_equal(s->task, task)))
+        s++;
+    if (s == end)
+        t->sittings[t->sitting_count++] = wanted;
+    s->watched |= !metric->is_task_score;
+    t->of_metric[index] = s;
     return true;
 }
 
-bool su_score_variation(double *score, const su_policy *policy, const su_task *task,
-                        const char *setting, const char *value, su_exam exam, su_error *error) {
-    su_arena arena = {0};
-    su_task changed = *task;
-    changed.settings = su_arena_copy(&arena, task->settings, task->type->settings_size);
-    const char *dot = strchr(setting, '.');
-    const bool scored = (changed.settings || su_fail_memory(error)) &&
-                        su_task_set(&changed, dot ? dot + 1 : setting, value, error) &&
-                        su_test_score(score, policy, &changed, exam, error);
-    su_arena_free(&arena);
-    return scored;
+static bool sit_all(timetable *t, const su_policy *policy, su_exam exam, su_error *error) {
+    for (int i = 0; i < t->sitting_count; i++)
+        if (!sit(&t->sittings[i], policy, exam, error))
+            return false;
+    return true;
 }
 
-static const char *const MEASURES[] = {"test_score",  "return_100",  "height_100",
-                                       "height_rest", "peak_height", "held_upright"};
+static double metric_value(const timetable *t, int index) {
+    const sitting *s = t->of_metric[index];
+    return s->task->type->metrics[index].is_task_score ? s->scores.mean
+                                                       : mean_of(&s->metrics[index]);
+}
+
+static void clear(timetable *t) {
+    for (int i = 0; i < t->owned_count; i++)
+        su_task_destroy(t->owned[i]);
+}
 
 size_t su_measure_count(const su_task *task) {
-    return is_task(task, SWING_TASK) || is_task(task, HEIGHT_TASK) ? SU_COUNT_OF(MEASURES) : 1;
+    return 1 + (size_t)task->type->metric_count;
 }
 
 bool su_measure_policy(su_measure *measures, const su_policy *policy, const su_task *task,
                        su_exam exam, su_error *error) {
-    double score[SU_COUNT_OF(MEASURES)] = {NAN};
-    const size_t count = su_measure_count(task);
-    if ((count > 1 && !score_acrobot(score, policy, task, exam.seed, exam.worker, error)) ||
-        ((isnan(score[0]) || exam.episodes != SU_TEST_EPISODES) &&
-         !su_test_score(score, policy, task, exam, error)))
-        return false;
-    for (size_t i = 0; i < count; i++)
-        measures[i] = (su_measure){MEASURES[i], score[i]};
-    return true;
+    const su_task_type *type = task->type;
+    timetable t = {.sittings = {{.task = task, .episodes = exam.episodes}}, .sitting_count = 1};
+    bool measured = true;
+    for (int i = 0; measured && i < type->metric_count; i++)
+        measured = enter(&t, i, su_task_for_metric(task, &type->metrics[i], error),
+                         type->metrics[i].task ? SU_TEST_EPISODES : exam.episodes);
+    measured = measured && sit_all(&t, policy, exam, error);
+    measures[0] = (su_measure){"test_score", t.sittings->scores.mean};
+    for (int i = 0; measured && i < type->metric_count; i++)
+        measures[1 + i] = (su_measure){type->metrics[i].name, metric_value(&t, i)};
+    clear(&t);
+    return measured;
+}
+
+static su_task *changed_copy(const su_task *task, const char *key, const char *value,
+                             su_error *error) {
+    su_task *copy = su_task_copy(task, error);
+    if (!copy || !key || (strchr(key, '.') ? su_task_change : su_task_set)(copy, key, value, error))
+        return copy;
+    su_task_destroy(copy);
+    return NULL;
+}
+
+static bool is_about(const su_task_metric *metric, const su_task *task) {
+    return !metric->task || (metric->eval_key && strcmp(metric->task, task->type->name) == 0);
+}
+
+bool su_assess(su_assessment *assessment, su_episode_result *each, const su_policy *policy,
+               const su_task *task, su_exam exam, su_error *error) {
+    const su_task_metric *metrics = task->type->metrics;
+    const int count = task->type->metric_count;
+    timetable t = {.sittings = {{.task = task, .episodes = exam.episodes, .each = each}},
+                   .sitting_count = 1};
+    bool assessed = true;
+    for (int i = 0; assessed && i < count; i++) {
+        const su_pair start = metrics[i].fixed_start;
+        assessed = !is_about(&metrics[i], task) ||
+                   enter(&t, i, changed_copy(task, start.key, start.value, error), exam.episodes);
+    }
+    assessed = assessed && sit_all(&t, policy, exam, error);
+    su_assessment *a = assessment;
+    *a = (su_assessment){.scores = t.sittings->scores, .fault = t.sittings->fault};
+    for (int i = 0; assessed && i < count; i++) {
+        if (!t.of_metric[i])
+            continue;
+        a->declared[a->metric_count] = &metrics[i];
+        a->metrics[a->metric_count++] = (su_measure){
+            metrics[i].eval_key ? metrics[i].eval_key : metrics[i].name, metric_value(&t, i)};
+    }
+    clear(&t);
+    return assessed;
+}
+
+bool su_test_score(double *score, const su_policy *policy, const su_task *task, su_exam exam,
+                   su_error *error) {
+    sitting s = {.task = task, .episodes = exam.episodes};
+    const bool scored = sit(&s, policy, exam, error);
+    *score = s.scores.mean;
+    return scored;
+}
+
+bool su_score_variation(double *score, const su_policy *policy, const su_task *task,
+                        const char *setting, const char *value, su_exam exam, su_error *error) {
+    su_task *changed = changed_copy(task, setting, value, error);
+    const bool scored = changed && su_test_score(score, policy, changed, exam, error);
+    su_task_destroy(changed);
+    return scored;
+}
+
+bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
+                 uint64_t seed, int64_t episodes, su_worker *worker, su_error *error) {
+    su_assessment a;
+    const bool assessed =
+        su_assess(&a, NULL, policy, task, (su_exam){seed, episodes, worker}, error);
+    *evaluation = a.scores;
+    return assessed;
 }
 
 bool su_score_policy(double *score, const su_policy *policy, const su_task *task, uint64_t seed,
                      su_worker *worker, su_error *error) {
-    su_measure measures[SU_COUNT_OF(MEASURES)];
+    static const char *const names[] = {"test_score",  "return_100",  "height_100",
+                                        "height_rest", "peak_height", "held_upright"};
+    su_measure measures[1 + SU_MAX_METRICS];
     if (!su_measure_policy(measures, policy, task, (su_exam){seed, SU_TEST_EPISODES, worker},
                            error))
         return false;
-    for (size_t i = 0; i < SU_COUNT_OF(MEASURES); i++)
-        score[1 + i] = su_measure_find(measures, su_measure_count(task), MEASURES[i]);
+    for (size_t i = 0; i < SU_COUNT_OF(names); i++)
+        score[1 + i] = su_measure_find(measures, su_measure_count(task), names[i]);
     return true;
 }

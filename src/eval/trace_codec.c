@@ -5,11 +5,16 @@
 
 #include "eval/trace.h"
 
-enum { CONSTANT, REPEAT, QUANTIZED };
-enum { TOP_CODE = UINT16_MAX - 1, NAN_CODE = UINT16_MAX, MAX_COLUMNS = 1 << 14 };
+// A column begins with one of these. SMALL + n stands for a constant n, and nothing follows it.
+enum { CONSTANT, REPEAT, QUANTIZED, SMALL, MOST_SMALL = 8 };
+// Two codes fill three bytes.
+enum { CODE_BITS = 12, NAN_CODE = (1 << CODE_BITS) - 1, TOP_CODE = NAN_CODE - 1, PAIR_SIZE = 3 };
+enum { MAX_COLUMNS = 1 << 10 };
+enum { KIND, INK, X, Y, X2, Y2, SIZE, MARK_COLUMNS };
 
 typedef struct {
-    uint32_t rows, columns;
+    uint16_t rows, columns, marks, has_titles;
+    double step_seconds;
 } header;
 
 typedef struct {
@@ -28,6 +33,13 @@ static bool same_column(matrix m, size_t a, size_t b) {
     return true;
 }
 
+static uint32_t code_of(double value, const float range[2]) {
+    const double span = (double)range[1] - range[0];
+    return !isfinite(value) ? NAN_CODE
+           : span > 0       ? (uint32_t)lrint((value - range[0]) / span * TOP_CODE)
+                            : 0;
+}
+
 static void put_column(su_text *bytes, matrix m, size_t column) {
     float range[2] = {INFINITY, -INFINITY};
     bool constant = true;
@@ -39,36 +51,60 @@ static void put_column(su_text *bytes, matrix m, size_t column) {
             range[1] = fmaxf(range[1], value);
         }
     }
+    const float first = *cell(m, 0, column);
+    if (constant && first >= 0 && first <= MOST_SMALL && first == floorf(first)) {
+        su_text_append(bytes, &(uint8_t){(uint8_t)(SMALL + first)}, 1);
+        return;
+    }
     uint32_t twin = 0;
     while (!constant && twin < column && !same_column(m, twin, column))
         twin++;
     const uint8_t form = constant ? CONSTANT : twin < column ? REPEAT : QUANTIZED;
     su_text_append(bytes, &form, sizeof form);
     if (form != QUANTIZED) {
-        su_text_append(bytes, constant ? (void *)cell(m, 0, column) : &twin, sizeof twin);
+        su_text_append(bytes, constant ? (const void *)&first : &twin, sizeof twin);
         return;
     }
     su_text_append(bytes, range, sizeof range);
-    const double span = (double)range[1] - range[0];
-    for (size_t row = 0; row < m.rows; row++) {
-        const double value = *cell(m, row, column);
-        const double share = span > 0 ? (value - range[0]) / span : 0;
-        const uint16_t code = isfinite(value) ? (uint16_t)lrint(share * TOP_CODE) : NAN_CODE;
-        su_text_append(bytes, &code, sizeof code);
+    for (size_t row = 0; row < m.rows; row += 2) {
+        const uint32_t second = row + 1 < m.rows ? code_of(*cell(m, row + 1, column), range) : 0;
+        const uint32_t pair = code_of(*cell(m, row, column), range) | second << CODE_BITS;
+        su_text_append(bytes, &pair, PAIR_SIZE);
     }
 }
 
-static void put_matrix(su_text *bytes, matrix m) {
-    for (size_t column = 0; m.rows && column < m.columns; column++)
-        put_column(bytes, m, column);
+static void put_names(su_text *bytes, const char *const *names, int count) {
+    for (int i = 0; names && i < count; i++)
+        su_text_append(bytes, names[i], strlen(names[i]) + 1);
+}
+
+// A trace's row, and then the numbers of each of its marks.
+static matrix make_matrix(su_arena *arena, const header *h) {
+    matrix m = {.rows = h->rows, .columns = h->columns + (size_t)h->marks * MARK_COLUMNS};
+    m.values = SU_SCRATCH(arena, float, m.rows *m.columns);
+    return m;
 }
 
 void su_trace_encode(su_text *bytes, const su_trace *trace) {
-    const header h = {(uint32_t)trace->rows, (uint32_t)trace->columns};
+    const header h = {(uint16_t)trace->rows, (uint16_t)trace->columns, (uint16_t)trace->mark_count,
+                      trace->titles != NULL, trace->step_seconds};
     su_text_append(bytes, &h, sizeof h);
-    for (int i = 0; i < trace->columns; i++)
-        su_text_append(bytes, trace->names[i], strlen(trace->names[i]) + 1);
-    put_matrix(bytes, (matrix){trace->values, h.rows, h.columns});
+    put_names(bytes, trace->names, trace->columns);
+    put_names(bytes, trace->titles, trace->columns);
+    su_arena arena = {0};
+    const matrix m = make_matrix(&arena, &h);
+    for (size_t row = 0; m.values && row < m.rows; row++) {
+        memcpy(cell(m, row, 0), trace->values + row * h.columns, h.columns * sizeof(float));
+        for (size_t i = 0; i < h.marks; i++) {
+            const su_mark k = trace->marks[row * h.marks + i];
+            const float numbers[] = {(float)k.kind, (float)k.ink, k.x, k.y, k.x2, k.y2, k.size};
+            memcpy(cell(m, row, h.columns + i * MARK_COLUMNS), numbers, sizeof numbers);
+        }
+    }
+    for (size_t column = 0; m.values && m.rows && column < m.columns; column++)
+        put_column(bytes, m, column);
+    bytes->failed |= arena.failed;
+    su_arena_free(&arena);
 }
 
 typedef struct {
@@ -83,56 +119,81 @@ static bool take(cursor *c, void *value, size_t size) {
     return true;
 }
 
-static bool take_name(cursor *c, const char **name, su_arena *arena) {
-    const char *end = memchr(c->next, '\0', (size_t)(c->end - c->next));
-    if (!end)
-        return false;
-    *name = su_arena_string(arena, c->next);
-    c->next = end + 1;
-    return *name;
+static const char **take_names(cursor *c, su_arena *arena, size_t count) {
+    const char **names = SU_SCRATCH(arena, const char *, count);
+    for (size_t i = 0; names && i < count; i++) {
+        const char *end = memchr(c->next, '\0', (size_t)(c->end - c->next));
+        if (!end)
+            return NULL;
+        names[i] = su_arena_string(arena, c->next);
+        c->next = end + 1;
+    }
+    return names;
 }
 
 static bool take_column(cursor *c, matrix m, size_t column) {
     uint8_t form;
     uint32_t twin = 0;
     float range[2] = {0};
-    if (!take(c, &form, sizeof form) ||
-        !(form == CONSTANT ? take(c, range, sizeof *range)
-          : form == REPEAT ? take(c, &twin, sizeof twin) && twin < column
-                           : form == QUANTIZED && take(c, range, sizeof range)))
+    if (!take(c, &form, sizeof form))
         return false;
-    for (size_t row = 0; row < m.rows; row++) {
-        uint16_t code = 0;
-        if (form == QUANTIZED && !take(c, &code, sizeof code))
+    if (form >= SMALL)
+        range[0] = (float)(form - SMALL);
+    else if (form == REPEAT ? !take(c, &twin, sizeof twin) || twin >= column
+                            : !take(c, range, form == CONSTANT ? sizeof *range : sizeof range))
+        return false;
+    uint32_t pair = 0;
+    for (size_t row = 0; row < m.rows; row++, pair >>= CODE_BITS) {
+        if (form == QUANTIZED && row % 2 == 0 && !take(c, &pair, PAIR_SIZE))
             return false;
+        const uint32_t code = pair & NAN_CODE;
         const double share = (double)code / TOP_CODE;
-        *cell(m, row, column) = form == CONSTANT ? range[0]
-                                : form == REPEAT ? *cell(m, row, twin)
-                                : code == NAN_CODE
-                                    ? NAN
-                                    : (float)((1 - share) * range[0] + share * range[1]);
+        const float value =
+            code == NAN_CODE ? NAN : (float)((1 - share) * range[0] + share * range[1]);
+        *cell(m, row, column) = form == REPEAT ? *cell(m, row, twin) : value;
     }
     return true;
 }
 
-static bool take_matrix(cursor *c, matrix m) {
+static bool read_mark(su_mark *mark, const float *n) {
+    const float kind = rintf(n[KIND]), ink = rintf(n[INK]);
+    if (!(kind >= 0 && kind <= SU_MARK_BOX && ink >= 0 && ink <= SU_INK_GOAL))
+        return false;
+    *mark = (su_mark){(su_mark_kind)kind, (su_ink)ink, n[X], n[Y], n[X2], n[Y2], n[SIZE]};
+    return true;
+}
+
+static bool take_numbers(cursor *c, su_trace *trace, const header *h) {
+    su_arena arena = {0};
+    const matrix m = make_matrix(&arena, h);
     bool taken = m.values;
     for (size_t column = 0; taken && m.rows && column < m.columns; column++)
         taken = take_column(c, m, column);
+    for (size_t row = 0; taken && row < m.rows; row++) {
+        memcpy(trace->values + row * h->columns, cell(m, row, 0), h->columns * sizeof(float));
+        for (size_t i = 0; taken && i < h->marks; i++)
+            taken = read_mark(&trace->marks[row * h->marks + i],
+                              cell(m, row, h->columns + i * MARK_COLUMNS));
+    }
+    su_arena_free(&arena);
     return taken;
 }
 
 bool su_trace_decode(su_trace *trace, su_arena *arena, const void *bytes, size_t size) {
     cursor c = {bytes, (const char *)bytes + size};
     header h;
-    if (!take(&c, &h, sizeof h) || h.rows > SU_MAX_TRACE_STEPS + 1 || h.columns > MAX_COLUMNS)
+    if (!take(&c, &h, sizeof h) || h.rows > SU_MAX_TRACE_STEPS + 1 || h.columns > MAX_COLUMNS ||
+        h.marks > SU_PLUGIN_MAX_MARKS || !isfinite(h.step_seconds))
         return false;
-    *trace = (su_trace){.rows = (int)h.rows,
-                        .columns = (int)h.columns,
-                        .names = SU_SCRATCH(arena, const char *, h.columns),
-                        .values = SU_SCRATCH(arena, float, (size_t)h.rows *h.columns)};
-    bool taken = trace->names;
-    for (int i = 0; taken && i < trace->columns; i++)
-        taken = take_name(&c, &trace->names[i], arena);
-    return taken && take_matrix(&c, (matrix){trace->values, h.rows, h.columns}) && c.next == c.end;
+    const size_t rows = h.rows;
+    *trace = (su_trace){.rows = h.rows,
+                        .columns = h.columns,
+                        .values = SU_SCRATCH(arena, float, rows *h.columns),
+                        .step_seconds = h.step_seconds,
+                        .mark_count = h.marks,
+                        .marks = h.marks ? SU_SCRATCH(arena, su_mark, rows * h.marks) : NULL};
+    trace->names = take_names(&c, arena, h.columns);
+    trace->titles = h.has_titles ? take_names(&c, arena, h.columns) : NULL;
+    return !arena->failed && trace->names && (trace->titles || !h.has_titles) &&
+           take_numbers(&c, trace, &h) && c.next == c.end;
 }

@@ -7,6 +7,7 @@
 struct su_validator {
     su_policy policy; // a view of the one that is being scored
     su_exam exam;
+    const su_arena *arena;
     su_player *player;
     su_episode *episodes;
 };
@@ -16,7 +17,7 @@ su_validator *su_validator_create(su_arena *arena, const su_policy *like, const 
     su_validator *v = SU_SCRATCH(arena, su_validator, 1);
     if (!v)
         return NULL;
-    *v = (su_validator){.policy = *like, .exam = exam};
+    *v = (su_validator){.policy = *like, .exam = exam, .arena = arena};
     v->episodes = SU_SCRATCH(arena, su_episode, (size_t)exam.episodes);
     v->player =
         su_player_create(arena, &v->policy, false, task, SU_FLOAT64, SU_HELD_OUT, exam.worker);
@@ -24,7 +25,6 @@ su_validator *su_validator_create(su_arena *arena, const su_policy *like, const 
 }
 
 bool su_validate(double *score, su_validator *v, const su_policy *policy, su_error *error) {
-    (void)error;
     v->policy = *policy;
     for (int64_t i = 0; i < v->exam.episodes; i++)
         v->episodes[i].random = su_validation_start(v->exam.seed, i);
@@ -33,7 +33,7 @@ bool su_validate(double *score, su_validator *v, const su_policy *policy, su_err
     for (int64_t i = 0; i < v->exam.episodes; i++)
         sum += v->episodes[i].score;
     *score = isfinite(sum) ? sum / (double)v->exam.episodes : NAN;
-    return true;
+    return su_arena_check(v->arena, error);
 }
 
 int64_t su_validator_steps(const su_validator *v) {

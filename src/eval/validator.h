@@ -6,7 +6,7 @@
 typedef struct su_validator su_validator;
 
 // For policies of the shape and head of `like`. NULL if the arena fails. It keeps nothing between
-// calls, so give it an arena that is no checkpoint.
+// calls, so give it an arena that is no checkpoint, and that does not move.
 su_validator *su_validator_create(su_arena *arena, const su_policy *like, const su_task *task,
                                   su_exam exam);
 

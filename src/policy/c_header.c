@@ -2,107 +2,14 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "env/task.h"
+#include "core/random.h"
+#include "policy/c_source.h"
 #include "policy/formats.h"
+#include "policy/history.h"
+#include "policy/identifier.h"
 #include "policy/probes.h"
 
-enum { VALUES_PER_LINE = 5 };
-
-static const char USAGE[] =
-    " *\n"
-    " *     float observation[$_OBSERVATIONS] = {...};\n"
-    " *     @_real control[$_CONTROLS];\n"
-    " *     @_act(control, observation);\n"
-    " *\n"
-    " * C99 or C++. It allocates nothing, keeps no state and needs only libm. The arithmetic is\n"
-    " * float; define $_DOUBLE first for double, in which swingup scored it.\n"
-    " */\n";
-
-static const char ARITHMETIC[] = "#include <math.h>\n"
-                                 "#include <stdbool.h>\n"
-                                 "\n"
-                                 "#ifdef $_DOUBLE\n"
-                                 "typedef double @_real;\n"
-                                 "#define $_TANH tanh\n"
-                                 "#else\n"
-                                 "typedef float @_real;\n"
-                                 "#define $_TANH tanhf\n"
-                                 "#endif\n\n";
-
-static const char HELPERS[] =
-    "static inline @_real @_clip(@_real x, @_real low, @_real high) {\n"
-    "    return x < low ? low : x > high ? high : x;\n"
-    "}\n"
-    "\n"
-    "static inline void @_layer(@_real *out, const @_real *in,\n"
-    "        const float *weight, const float *bias, int outputs, int inputs) {\n"
-    "    for (int unit = 0; unit < outputs; unit++) {\n"
-    "        @_real sum = (@_real)bias[unit];\n"
-    "        for (int i = 0; i < inputs; i++)\n"
-    "            sum += (@_real)*weight++ * in[i];\n"
-    "        out[unit] = sum;\n"
-    "    }\n"
-    "}\n\n";
-
-static const char ARGMAX_HEAD[] =
-    "    int best = 0;\n"
-    "    for (int i = 1; i < $_OUTPUTS; i++)\n"
-    "        best = output[i] > output[best] ? i : best;\n"
-    "    for (int i = 0; i < $_CONTROLS; i++)\n"
-    "        control[i] = (@_real)@_controls[best * $_CONTROLS + i];\n";
-
-static const char SQUASHING_HEAD[] =
-    "    for (int i = 0; i < $_CONTROLS; i++) {\n"
-    "        const @_real low = (@_real)@_control_low[i];\n"
-    "        const @_real high = (@_real)@_control_high[i];\n"
-    "        const @_real unit = %s;\n"
-    "        control[i] = @_clip((high + low) / 2 + unit * ((high - low) / 2), low, high);\n"
-    "    }\n";
-
-static const char ACT[] = "/* From a raw observation to the control. */\n"
-                          "static inline void @_act(@_real control[$_CONTROLS],\n"
-                          "        const float observation[$_OBSERVATIONS]) {\n"
-                          "    @_real output[$_OUTPUTS];\n"
-                          "    @_network(output, observation);\n"
-                          "    @_head(control, output);\n"
-                          "}\n\n";
-
-static const char ROUND[] =
-    "/* The task is discrete, and took the nearest of its controls; a tie takes the lower. Call\n"
-    " * this after @_act for the behaviour that was scored. */\n"
-    "static inline void @_round(@_real control[$_CONTROLS]) {\n"
-    "    for (int i = 0; i < $_CONTROLS; i++) {\n"
-    "        const float *level = @_levels + i * $_LEVELS, *last = level + $_LEVELS - 1;\n"
-    "        while (level < last && control[i] > (@_real)(level[0] + level[1]) / 2)\n"
-    "            level++;\n"
-    "        control[i] = (@_real)*level;\n"
-    "    }\n"
-    "}\n\n";
-
-static const char SELF_TEST[] =
-    "static inline bool @_near(@_real x, float expected, float tolerance) {\n"
-    "    return fabsf((float)x - expected) <= tolerance;\n"
-    "}\n"
-    "\n"
-    "/* True if this build computes what swingup did. */\n"
-    "static inline bool @_self_test(void) {\n"
-    "    bool passed = true;\n"
-    "    for (int test = 0; test < %d; test++) {\n"
-    "        const float *right_output = @_test_outputs + test * $_OUTPUTS;\n"
-    "        const float *right_control = @_test_controls + test * $_CONTROLS;\n"
-    "        @_real output[$_OUTPUTS], control[$_CONTROLS];\n"
-    "        @_network(output, @_test_observations + test * $_OBSERVATIONS);\n"
-    "        for (int i = 0; i < $_OUTPUTS; i++) {\n"
-    "            passed = passed && @_near(output[i], right_output[i], %.2ef);\n"
-    "            output[i] = (@_real)right_output[i]; /* rounding must not turn a close call */\n"
-    "        }\n"
-    "        @_head(control, output);\n"
-    "        for (int i = 0; i < $_CONTROLS; i++)\n"
-    "            passed = passed && @_near(control[i], right_control[i],\n"
-    "                %s);\n"
-    "    }\n"
-    "    return passed;\n"
-    "}\n";
+enum { VALUES_PER_LINE = 5, COUNTS_PER_LINE = 16 };
 
 static void put(su_text *c, const char *text) {
     su_text_append(c, text, strlen(text));
@@ -111,7 +18,7 @@ static void put(su_text *c, const char *text) {
 // Only characters that can neither end a comment nor continue its line.
 static void put_in_comment(su_text *c, const char *text) {
     for (; *text; text++)
-        su_text_append(c, isalnum((unsigned char)*text) || strchr(" .,+-_[]", *text) ? text : "_",
+        su_text_append(c, isalnum((unsigned char)*text) || strchr(" .,+-_[]:", *text) ? text : "_",
                        1);
 }
 
@@ -130,9 +37,17 @@ static size_t put_array(su_text *c, const char *name, const float *values, size_
     return count;
 }
 
+// They are as large as floats. Returns the count.
+static size_t put_counts(su_text *c, const char *name, const int *counts, size_t count) {
+    su_text_printf(c, "static const int32_t @_%s[%zu] = {", name, count);
+    for (size_t i = 0; i < count; i++)
+        su_text_printf(c, "%s%d,", i % COUNTS_PER_LINE ? " " : "\n    ", counts[i]);
+    put(c, "\n};\n");
+    return count;
+}
+
 static void describe(su_text *c, const su_policy *policy) {
-    su_text_printf(c, "/* A controller exported by swingup " SU_VERSION ": a %d",
-                   policy->shape.width[0]);
+    su_text_printf(c, SU_C_HEADER_MARK SU_VERSION ": a %d", policy->shape.width[0]);
     for (int i = 1; i <= policy->shape.depth; i++)
         su_text_printf(c, "-%d", policy->shape.width[i]);
     su_text_printf(c, " %s network with the head %s.\n * Trained on ",
@@ -145,7 +60,8 @@ static void describe(su_text *c, const su_policy *policy) {
         put_in_comment(c, policy->task_settings[i].value);
     }
     put(c, "\n");
-    put(c, USAGE);
+    put(c, policy->history > 1 ? USAGE_WITH_HISTORY : USAGE);
+    put(c, ABOUT);
 }
 
 // Returns how many floats they are.
@@ -162,11 +78,32 @@ static size_t put_constants(su_text *c, const su_policy *policy) {
         su_text_printf(c, "static const float @_bias%d", i);
         put_values(c, policy->parameters + layer.biases, (size_t)layer.outputs);
     }
-    if (policy->head == SU_HEAD_ARGMAX)
-        return count +
-               put_array(c, "controls", policy->controls, su_shape_outputs(shape) * controls);
+    if (policy->head == SU_HEAD_CHOICES)
+        count += put_counts(c, "choices", policy->choices, controls);
+    if (!su_head_squashes(policy->head))
+        return count + put_array(c, "controls", policy->controls, su_policy_table_size(policy));
     count += put_array(c, "control_low", policy->control_low, controls);
     return count + put_array(c, "control_high", policy->control_high, controls);
+}
+
+// The tables that rounding and a history need. Returns how many floats of them each step reads.
+static size_t put_limits(su_text *c, const su_policy *policy) {
+    const size_t controls = (size_t)policy->control_size;
+    float low[SU_MAX_WIDTH], high[SU_MAX_WIDTH], rest[SU_MAX_WIDTH];
+    for (int i = 0; i < policy->control_size; i++) {
+        const su_bounds bounds = su_policy_bounds(policy, i);
+        low[i] = bounds.low;
+        high[i] = bounds.high;
+        rest[i] = su_history_rest(policy, i);
+    }
+    if (policy->levels && !su_head_squashes(policy->head)) {
+        put_array(c, "control_low", low, controls);
+        put_array(c, "control_high", high, controls);
+    }
+    if (policy->levels)
+        put_counts(c, "levels", policy->levels, controls);
+    return (su_policy_rounds(policy) ? controls : 0) +
+           (policy->history > 1 ? put_array(c, "control_rest", rest, controls) : 0);
 }
 
 static void put_sizes(su_text *c, const su_policy *policy, size_t constants) {
@@ -175,20 +112,41 @@ static void put_sizes(su_text *c, const su_policy *policy, size_t constants) {
         units += policy->shape.width[i];
     su_text_printf(c,
                    "#define $_OBSERVATIONS %d\n"
+                   "#define $_HISTORY %d\n"
+                   "#define $_INPUTS %d\n"
                    "#define $_OUTPUTS %d\n"
                    "#define $_CONTROLS %d\n\n"
-                   "/* What @_act needs: read-only tables, and arrays on the stack. */\n"
+                   "/* What a step needs: read-only tables, and arrays on the stack. */\n"
                    "#define $_CONSTANT_BYTES %zu\n"
                    "#define $_STACK_BYTES (%d * sizeof(@_real))\n\n",
-                   policy->shape.width[0], su_shape_outputs(&policy->shape), policy->control_size,
+                   su_policy_reading_size(policy), policy->history, policy->shape.width[0],
+                   su_shape_outputs(&policy->shape), policy->control_size,
                    constants * sizeof(float), units);
+}
+
+// Macros for the places in an array. Names that differ only in their punctuation are numbered.
+static void put_names(su_text *c, su_arena *arena, const char *array, const char *const *names,
+                      int count) {
+    su_word *words = names ? SU_SCRATCH(arena, su_word, (size_t)count) : NULL;
+    for (int i = 0; words && i < count; i++) {
+        words[i] = su_identifier(names[i]);
+        int twin = 0;
+        while (strcmp(words[twin].text, words[i].text) != 0)
+            twin++;
+        su_text_printf(c, "#define $_%s_", array);
+        for (const char *letter = words[i].text; *letter; letter++)
+            su_text_printf(c, "%c", toupper(*letter));
+        if (twin < i)
+            su_text_printf(c, "__%d", i);
+        su_text_printf(c, " %d\n%s", i, i + 1 < count ? "" : "\n");
+    }
 }
 
 static void put_network(su_text *c, const su_shape *shape) {
     put(c, "static inline void @_network(@_real *output, const float *observation) {\n");
     for (int i = 0; i < shape->depth; i++)
         su_text_printf(c, "    @_real x%d[%d];\n", i, shape->width[i]);
-    put(c, "    for (int i = 0; i < $_OBSERVATIONS; i++)\n"
+    put(c, "    for (int i = 0; i < $_INPUTS; i++)\n"
            "        x0[i] = ((@_real)observation[i] - (@_real)@_obs_shift[i]) *\n"
            "                (@_real)@_obs_scale[i];\n");
     const int last = shape->depth - 1;
@@ -207,35 +165,22 @@ static void put_network(su_text *c, const su_shape *shape) {
 
 static void put_head(su_text *c, su_head head) {
     put(c, "static inline void @_head(@_real *control, const @_real *output) {\n");
-    if (head == SU_HEAD_ARGMAX)
-        put(c, ARGMAX_HEAD);
+    if (!su_head_squashes(head))
+        put(c, head == SU_HEAD_ARGMAX ? ARGMAX_HEAD : CHOICES_HEAD);
     else
         su_text_printf(c, SQUASHING_HEAD,
                        head == SU_HEAD_TANH ? "$_TANH(output[i])" : "@_clip(output[i], -1, 1)");
     put(c, "}\n\n");
 }
 
-// A plug-in's levels are in its code, which a policy file never loads.
-static const su_task_type *discrete_built_in_task(const su_policy *policy) {
-    for (const su_task_type *const *type = su_task_types(); *type; type++)
-        if (strcmp((*type)->name, policy->task) == 0 && (*type)->control_levels &&
-            (*type)->control_size == policy->control_size)
-            return *type;
-    return NULL;
-}
-
-static void put_rounding(su_text *c, su_arena *arena, const su_task_type *type) {
-    const int levels = type->control_levels, count = type->control_size * levels;
-    float *table = SU_SCRATCH(arena, float, (size_t)count);
-    if (!table)
-        return;
-    for (int i = 0; i < count; i++) {
-        const float low = type->control_low[i / levels], high = type->control_high[i / levels];
-        table[i] = low + (high - low) * (i % levels) / (levels - 1);
-    }
-    su_text_printf(c, "#define $_LEVELS %d\n", levels);
-    put_array(c, "levels", table, (size_t)count);
-    su_text_printf(c, "\n%s", ROUND);
+static void put_action(su_text *c, const su_policy *policy) {
+    const bool rounds = su_policy_rounds(policy);
+    if (policy->levels)
+        su_text_printf(c, "%s%s", rounds ? "" : WHEN_TO_ROUND, ROUND);
+    put(c, policy->history > 1 ? ACT_STACKED : ACT);
+    su_text_printf(c, ACT_BODY, rounds ? "    @_round(control);\n" : "");
+    if (policy->history > 1)
+        put(c, STEP);
 }
 
 static void put_self_test(su_text *c, su_arena *arena, const su_policy *policy) {
@@ -247,7 +192,7 @@ static void put_self_test(su_text *c, su_arena *arena, const su_policy *policy) 
     put_array(c, "test_outputs", probes.outputs, SU_PROBES * su_shape_outputs(shape));
     put_array(c, "test_controls", probes.controls, SU_PROBES * policy->control_size);
     put(c, "\n");
-    const char *slack = policy->head == SU_HEAD_ARGMAX
+    const char *slack = !su_head_squashes(policy->head)
                             ? "0"
                             : "1e-5f * (fabsf(@_control_low[i]) + fabsf(@_control_high[i]))";
     su_text_printf(c, SELF_TEST, SU_PROBES, probes.tolerance, slack);
@@ -256,17 +201,17 @@ static void put_self_test(su_text *c, su_arena *arena, const su_policy *policy) 
 static void draft_body(su_text *c, su_arena *arena, const su_policy *policy) {
     su_text tables = {0};
     put(c, ARITHMETIC);
-    put_sizes(c, policy, put_constants(&tables, policy));
+    const size_t constants = put_constants(&tables, policy);
+    put_sizes(c, policy, constants + put_limits(&tables, policy));
+    put_names(c, arena, "OBSERVATION", policy->observation_names, su_policy_reading_size(policy));
+    put_names(c, arena, "CONTROL", policy->control_names, policy->control_size);
     su_text_append(c, tables.bytes, tables.length);
     c->failed |= tables.failed;
     su_text_free(&tables);
     su_text_printf(c, "\n%s", HELPERS);
     put_network(c, &policy->shape);
     put_head(c, policy->head);
-    put(c, ACT);
-    const su_task_type *discrete = discrete_built_in_task(policy);
-    if (discrete)
-        put_rounding(c, arena, discrete);
+    put_action(c, policy);
 }
 
 static void put_with_prefix(su_text *out, const char *draft, const char *prefix) {
@@ -282,7 +227,7 @@ static void put_with_prefix(su_text *out, const char *draft, const char *prefix)
     }
 }
 
-bool su_write_c_header(su_text *out, const su_policy *policy, const char *prefix, su_error *error) {
+bool su_write_c_header(su_text *out, const su_policy *policy, const char *name, su_error *error) {
     su_arena arena = {0};
     su_text body = {0}, draft = {0};
     draft_body(&body, &arena, policy);
@@ -300,9 +245,13 @@ bool su_write_c_header(su_text *out, const su_policy *policy, const char *prefix
     }
     const bool drafted = !arena.failed && !body.failed && !draft.failed;
     if (drafted)
-        put_with_prefix(out, draft.bytes, prefix);
+        put_with_prefix(out, draft.bytes, su_identifier(name).text);
     su_text_free(&body);
     su_text_free(&draft);
     su_arena_free(&arena);
     return drafted || su_fail_memory(error);
+}
+
+void su_seal_c_header(su_text *out, const char *checksum) {
+    su_text_printf(out, "/* Checksum %s: swingup replaces only an unedited file. */\n", checksum);
 }

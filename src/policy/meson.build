@@ -2,6 +2,8 @@ sources += files(
   'act.c',
   'c_header.c',
   'export.c',
+  'history.c',
+  'identifier.c',
   'metadata.c',
   'onnx.c',
   'origin.c',

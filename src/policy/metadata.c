@@ -25,9 +25,30 @@ static bool is_own_key(const char *key) {
            strcmp(key, "activation") == 0 || strcmp(key, "head") == 0 || begins_with(key, OWN);
 }
 
+static json_t *if_whole(json_t *list, int count) {
+    if ((int)json_array_size(list) == count)
+        return list;
+    json_decref(list);
+    return NULL;
+}
+
+json_t *su_json_names(const char *const *names, int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, json_string(names[i]));
+    return if_whole(list, count);
+}
+
+json_t *su_json_counts(const int *counts, int count) {
+    json_t *list = json_array();
+    for (int i = 0; i < count; i++)
+        json_array_append_new(list, json_integer(counts[i]));
+    return if_whole(list, count);
+}
+
 // The format holds only strings, so a list is stored as the text of its JSON. Takes the list.
-static bool put_list(json_t *metadata, const char *key, json_t *list, int count) {
-    char *text = (int)json_array_size(list) == count ? json_dumps(list, JSON_COMPACT) : NULL;
+static bool put_list(json_t *metadata, const char *key, json_t *list) {
+    char *text = json_dumps(list, JSON_COMPACT);
     const bool put = json_object_set_new(metadata, key, json_string(text)) == 0;
     free(text);
     json_decref(list);
@@ -35,21 +56,7 @@ static bool put_list(json_t *metadata, const char *key, json_t *list, int count)
 }
 
 static bool put_names(json_t *metadata, const char *key, const char *const *names, int count) {
-    if (!names)
-        return true;
-    json_t *list = json_array();
-    for (int i = 0; i < count; i++)
-        json_array_append_new(list, json_string(names[i]));
-    return put_list(metadata, key, list, count);
-}
-
-static bool put_levels(json_t *metadata, const su_policy *policy) {
-    if (!policy->levels)
-        return true;
-    json_t *list = json_array();
-    for (int i = 0; i < policy->control_size; i++)
-        json_array_append_new(list, json_integer(policy->levels[i]));
-    return put_list(metadata, OWN "levels", list, policy->control_size);
+    return !names || put_list(metadata, key, su_json_names(names, count));
 }
 
 static bool put_settings(json_t *metadata, const su_policy *policy) {
@@ -70,18 +77,20 @@ json_t *su_metadata_write(const su_policy *policy) {
     const bool is_argmax = policy->head == SU_HEAD_CHOICES && policy->control_size == 1;
     su_word history;
     snprintf(history.text, sizeof history.text, "%d", policy->history);
-    json_t *metadata =
-        json_pack("{ss ss ss ss ss* ss* ss* ss*}", "format",
-                  su_policy_needs_format_2(policy) ? FORMAT_2 : FORMAT_1, "task", policy->task,
-                  "activation", su_activation_names[policy->shape.activation], "head",
-                  su_head_names[is_argmax ? SU_HEAD_ARGMAX : policy->head], OWN "history",
-                  policy->history > 1 ? history.text : NULL, OWN "source", policy->source,
-                  OWN "build", policy->build, OWN "spaces", policy->spaces);
+    json_t *metadata = json_pack(
+        "{ss ss ss ss ss* ss* ss* ss* ss*}", "format",
+        su_policy_needs_format_2(policy) ? FORMAT_2 : FORMAT_1, "task", policy->task, "activation",
+        su_activation_names[policy->shape.activation], "head",
+        su_head_names[is_argmax ? SU_HEAD_ARGMAX : policy->head], OWN "history",
+        policy->history > 1 ? history.text : NULL, OWN "source", policy->source.key, OWN "id",
+        policy->source.value, OWN "build", policy->build, OWN "spaces", policy->spaces);
     if (metadata &&
         put_names(metadata, OWN "observations", policy->observation_names,
                   su_policy_reading_size(policy)) &&
         put_names(metadata, OWN "controls", policy->control_names, policy->control_size) &&
-        put_levels(metadata, policy) && put_settings(metadata, policy))
+        (!policy->levels ||
+         put_list(metadata, OWN "levels", su_json_counts(policy->levels, policy->control_size))) &&
+        put_settings(metadata, policy))
         return metadata;
     json_decref(metadata);
     return NULL;
@@ -184,8 +193,8 @@ static bool read_levels(reader *r) {
     int *levels = list ? SU_SCRATCH(&r->arena, int, (size_t)count) : NULL;
     for (int i = 0; levels && i < count; i++) {
         const json_int_t value = json_integer_value(json_array_get(list, (size_t)i));
-        if (value < 0 || value > MAX_LEVELS)
-            return su_fail(r->error, SU_FAILED, "a control has %lld levels; the limit is %d",
+        if (value < 1 || value > MAX_LEVELS)
+            return su_fail(r->error, SU_FAILED, "a control has %lld levels, not from 1 to %d",
                            (long long)value, MAX_LEVELS);
         levels[i] = (int)value;
     }
@@ -211,7 +220,7 @@ bool su_metadata_read_origin(su_policy *policy, json_t *metadata, su_error *erro
     reader r = {.draft = *policy, .metadata = metadata, .lists = json_array(), .error = error};
     su_policy *draft = &r.draft;
     draft->task = required_text(metadata, "task", error);
-    draft->source = text_of(metadata, OWN "source");
+    draft->source = (su_pair){text_of(metadata, OWN "source"), text_of(metadata, OWN "id")};
     draft->build = text_of(metadata, OWN "build");
     draft->spaces = text_of(metadata, OWN "spaces");
     read_settings(&r);

@@ -14,3 +14,7 @@ bool su_metadata_read_kind(su_activation *activation, su_head *head, const json_
 
 // Reads the rest, into a policy that has its sizes.
 bool su_metadata_read_origin(su_policy *policy, json_t *metadata, su_error *error);
+
+// Lists. NULL if memory runs out, or a name is not UTF-8.
+json_t *su_json_names(const char *const *names, int count);
+json_t *su_json_counts(const int *counts, int count);

@@ -1,8 +1,12 @@
 // An ONNX model is a protocol buffer. The field numbers are those of onnx.proto.
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
+#include "core/numeric.h"
 #include "policy/formats.h"
+#include "policy/identifier.h"
+#include "policy/metadata.h"
 
 // Old enough for every runtime that is still kept up.
 enum { IR_VERSION = 7, OPSET = 13 };
@@ -13,7 +17,8 @@ enum { ENTRY_KEY = 1, ENTRY_VALUE };
 enum { GRAPH_NODE = 1, GRAPH_NAME, GRAPH_INITIALIZER = 5, GRAPH_INPUT = 11, GRAPH_OUTPUT };
 enum { NODE_INPUT = 1, NODE_OUTPUT, NODE_OPERATOR = 4, NODE_ATTRIBUTE };
 enum { ATTRIBUTE_NAME = 1, ATTRIBUTE_INT = 3, ATTRIBUTE_TYPE = 20, ATTRIBUTE_IS_INT = 2 };
-enum { TENSOR_DIMENSION = 1, TENSOR_TYPE, TENSOR_NAME = 8, TENSOR_DATA, TENSOR_IS_FLOAT = 1 };
+enum { TENSOR_DIMENSION = 1, TENSOR_TYPE, TENSOR_NAME = 8, TENSOR_DATA };
+enum { TENSOR_IS_FLOAT = 1, TENSOR_IS_INT64 = 7 };
 enum { VALUE_NAME = 1, VALUE_TYPE, TYPE_TENSOR = 1, TYPE_ELEMENT = 1, TYPE_SHAPE };
 enum { SHAPE_DIMENSION = 1, DIMENSION_VALUE = 1, DIMENSION_NAME };
 enum { WIRE_NUMBER = 0, WIRE_BYTES = 2 };
@@ -54,17 +59,23 @@ typedef struct {
 } chain;
 
 // No columns: a vector. Returns the name.
-static const char *add_constant(chain *graph, const char *name, const float *values, int rows,
-                                int columns) {
+static const char *add_tensor(chain *graph, const char *name, int type, const void *values,
+                              int rows, int columns) {
+    const size_t size = type == TENSOR_IS_FLOAT ? sizeof(float) : sizeof(int64_t);
     su_text tensor = {0};
     put_number(&tensor, TENSOR_DIMENSION, rows);
     if (columns)
         put_number(&tensor, TENSOR_DIMENSION, columns);
-    put_number(&tensor, TENSOR_TYPE, TENSOR_IS_FLOAT);
+    put_number(&tensor, TENSOR_TYPE, type);
     put_string(&tensor, TENSOR_NAME, name);
-    put_bytes(&tensor, TENSOR_DATA, values, sizeof *values * rows * (columns ? columns : 1));
+    put_bytes(&tensor, TENSOR_DATA, values, size * rows * (columns ? columns : 1));
     put_message(&graph->message, GRAPH_INITIALIZER, &tensor);
     return name;
+}
+
+static const char *add_constant(chain *graph, const char *name, const float *values, int rows,
+                                int columns) {
+    return add_tensor(graph, name, TENSOR_IS_FLOAT, values, rows, columns);
 }
 
 typedef struct {
@@ -148,6 +159,49 @@ static void add_argmax_head(chain *graph, const su_policy *policy) {
     add_node(graph, (node){.operation = "Gather", .before = table, .output = "controls"});
 }
 
+// Each control's outputs become a row. Short rows are filled with their first, which wins a tie.
+static void add_choices_head(chain *graph, const su_policy *policy) {
+    const int count = policy->control_size;
+    int most = 1;
+    for (int i = 0; i < count; i++)
+        most = SU_MAX(most, policy->choices[i]);
+    int64_t first[SU_MAX_WIDTH], *rows = calloc((size_t)count * (size_t)most, sizeof *rows);
+    graph->message.failed |= !rows;
+    if (!rows)
+        return;
+    for (int i = 0; i < count; i++) {
+        first[i] = i ? first[i - 1] + policy->choices[i - 1] : 0;
+        for (int k = 0; k < most; k++)
+            rows[i * most + k] = first[i] + (k < policy->choices[i] ? k : 0);
+    }
+    add_tensor(graph, "choice_rows", TENSOR_IS_INT64, rows, count, most);
+    add_tensor(graph, "first_choice", TENSOR_IS_INT64, first, count, 0);
+    add_constant(graph, "control_table", policy->controls, su_shape_outputs(&policy->shape), 0);
+    add_node(graph,
+             (node){.operation = "Gather", .after = {"choice_rows"}, .attributes = {{"axis", 1}}});
+    add_node(graph, (node){.operation = "ArgMax", .attributes = {{"axis", 2}, {"keepdims", 0}}});
+    add_node(graph, (node){.operation = "Add", .after = {"first_choice"}});
+    add_node(graph, (node){.operation = "Gather", .before = "control_table", .output = "controls"});
+    free(rows);
+}
+
+// To low + gap·⌈(control − low)/gap − ½⌉, the nearest level.
+static void add_rounding(chain *graph, const su_policy *policy) {
+    const int count = policy->control_size;
+    float gap[SU_MAX_WIDTH];
+    for (int i = 0; i < count; i++) {
+        const float range = policy->control_high[i] - policy->control_low[i];
+        const int last = policy->levels[i] - 1;
+        gap[i] = last && range > 0 ? range / (float)last : 2 * range + 1;
+    }
+    add_node(graph, (node){.operation = "Sub", .after = {"control_low"}});
+    add_elementwise(graph, "Div", "level_gap", gap, count);
+    add_elementwise(graph, "Sub", "half", &(float){0.5F}, 1);
+    add_node(graph, (node){.operation = "Ceil"});
+    add_node(graph, (node){.operation = "Mul", .after = {"level_gap"}});
+    add_node(graph, (node){.operation = "Add", .after = {"control_low"}});
+}
+
 // The bounds at the end are the clip head's clipping, and keep a rounded tanh within them too.
 static void add_squashing_head(chain *graph, const su_policy *policy) {
     const int count = policy->control_size;
@@ -160,8 +214,13 @@ static void add_squashing_head(chain *graph, const su_policy *policy) {
         add_node(graph, (node){.operation = "Tanh"});
     add_elementwise(graph, "Mul", "control_half_range", half_range, count);
     add_elementwise(graph, "Add", "control_middle", middle, count);
-    add_elementwise(graph, "Max", "control_low", policy->control_low, count);
+    const char *low = add_constant(graph, "control_low", policy->control_low, count, 0);
     const char *high = add_constant(graph, "control_high", policy->control_high, count, 0);
+    if (su_policy_rounds(policy)) {
+        add_node(graph, (node){.operation = "Min", .after = {high}});
+        add_rounding(graph, policy);
+    }
+    add_node(graph, (node){.operation = "Max", .after = {low}});
     add_node(graph, (node){.operation = "Min", .after = {high}, .output = "controls"});
 }
 
@@ -173,13 +232,53 @@ static void put_metadata(su_text *model, const char *key_prefix, su_pair pair) {
     put_message(model, MODEL_METADATA, &entry);
 }
 
+// Takes the value, which is NULL if memory has run out.
+static void put_json(su_text *model, const char *key, json_t *value) {
+    char *text = json_dumps(value, JSON_ENCODE_ANY);
+    model->failed |= !text;
+    if (text)
+        put_metadata(model, "", (su_pair){key, text});
+    free(text);
+    json_decref(value);
+}
+
+// "theta[t-1]", "torque[t-1]", "theta"
+static json_t *input_names(const su_policy *policy) {
+    const int reading = su_policy_reading_size(policy), period = reading + policy->control_size;
+    json_t *names = json_array();
+    for (int i = 0; i < policy->shape.width[0]; i++) {
+        const int k = i % period, age = policy->history - 1 - i / period;
+        const char *name =
+            k < reading ? policy->observation_names[k] : policy->control_names[k - reading];
+        json_array_append_new(names, age ? json_sprintf("%s[t-%d]", name, age) : json_string(name));
+    }
+    return names;
+}
+
+static void describe(su_text *model, const su_policy *policy) {
+    put_metadata(model, "", (su_pair){"task", policy->task});
+    for (size_t i = 0; i < policy->task_setting_count; i++)
+        put_metadata(model, "task.", policy->task_settings[i]);
+    put_json(model, "history", json_integer(policy->history));
+    if (policy->spaces)
+        put_metadata(model, "", (su_pair){"spaces", policy->spaces});
+    if (policy->levels)
+        put_json(model, "levels", su_json_counts(policy->levels, policy->control_size));
+    if (policy->observation_names && policy->control_names) {
+        put_json(model, "observations", input_names(policy));
+        put_json(model, "controls", su_json_names(policy->control_names, policy->control_size));
+    }
+}
+
 void su_write_onnx(su_text *model, const su_policy *policy, const char *name) {
     chain graph = {.latest = {"observations"}};
-    put_string(&graph.message, GRAPH_NAME, name);
+    put_string(&graph.message, GRAPH_NAME, su_identifier(name).text);
     add_port(&graph, GRAPH_INPUT, policy->shape.width[0]);
     add_network(&graph, policy);
     if (policy->head == SU_HEAD_ARGMAX)
         add_argmax_head(&graph, policy);
+    else if (policy->head == SU_HEAD_CHOICES)
+        add_choices_head(&graph, policy);
     else
         add_squashing_head(&graph, policy);
     add_port(&graph, GRAPH_OUTPUT, policy->control_size);
@@ -191,7 +290,9 @@ void su_write_onnx(su_text *model, const su_policy *policy, const char *name) {
     su_text opset = {0};
     put_number(&opset, OPSET_VERSION, OPSET);
     put_message(model, MODEL_OPSET, &opset);
-    put_metadata(model, "", (su_pair){"task", policy->task});
-    for (size_t i = 0; i < policy->task_setting_count; i++)
-        put_metadata(model, "task.", policy->task_settings[i]);
+    describe(model, policy);
+}
+
+void su_seal_onnx(su_text *model, const char *checksum) {
+    put_metadata(model, "", (su_pair){"checksum", checksum});
 }

@@ -54,6 +54,7 @@ static void copy_floats(float *to, const float *from, size_t count) {
 
 void su_policy_assign(su_policy *to, const su_policy *from) {
     const size_t inputs = (size_t)from->shape.width[0], controls = (size_t)from->control_size;
+    to->head = from->head;
     copy_floats(to->parameters, from->parameters, su_shape_parameters(&from->shape));
     copy_floats(to->obs_shift, from->obs_shift, inputs);
     copy_floats(to->obs_scale, from->obs_scale, inputs);
@@ -108,7 +109,8 @@ bool su_policy_label(su_policy *policy, const su_policy *from, su_error *error) 
     su_arena *arena = &policy->arena;
     const int controls = policy->control_size;
     policy->history = from->history;
-    policy->source = copy_text(arena, from->source);
+    policy->source =
+        (su_pair){copy_text(arena, from->source.key), copy_text(arena, from->source.value)};
     policy->build = copy_text(arena, from->build);
     policy->spaces = copy_text(arena, from->spaces);
     policy->observation_names =
@@ -129,17 +131,31 @@ bool su_policy_rounds(const su_policy *policy) {
     return policy->levels && su_head_squashes(policy->head) && su_policy_needs_format_2(policy);
 }
 
+su_bounds su_policy_bounds(const su_policy *policy, int control) {
+    if (su_head_squashes(policy->head))
+        return (su_bounds){policy->control_low[control], policy->control_high[control]};
+    const bool is_argmax = policy->head == SU_HEAD_ARGMAX;
+    const int count = is_argmax ? su_shape_outputs(&policy->shape) : policy->choices[control];
+    const float *value = policy->controls;
+    for (int i = 0; i < control; i++)
+        value += is_argmax ? 1 : policy->choices[i];
+    su_bounds bounds = {*value, *value};
+    for (int i = 1; i < count; i++) {
+        value += is_argmax ? policy->control_size : 1;
+        bounds = (su_bounds){fminf(bounds.low, *value), fmaxf(bounds.high, *value)};
+    }
+    return bounds;
+}
+
 void su_policy_round(const su_policy *policy, double *control) {
     for (int i = 0; i < policy->control_size; i++) {
+        const su_bounds b = su_policy_bounds(policy, i);
         const int last = policy->levels[i] - 1;
-        if (last < 1)
-            continue;
-        const double low = policy->control_low[i], high = policy->control_high[i];
-        const double spacing = (high - low) / last;
+        const double spacing = last ? ((double)b.high - b.low) / last : 0;
         int level = 0;
-        while (level < last && control[i] > low + spacing * (level + 1) - spacing / 2)
+        while (level < last && control[i] > b.low + spacing * (level + 1) - spacing / 2)
             level++;
-        control[i] = fmin(low + spacing * level, high);
+        control[i] = fmin(b.low + spacing * level, b.high);
     }
 }
 

@@ -28,12 +28,13 @@ struct su_policy {
     const char *task;
     const su_pair *task_settings;
     size_t task_setting_count;
-    const char *source; // of a task that is not built in: "plugin", "gymnasium" or "envpool"
-    const char *build;  // a checksum of the task's code
-    const char *spaces; // of a Python environment, as its bridge describes them
+    // Of a task that is not built in: {"gymnasium", "Hopper-v5"}, or {"plugin", NULL}.
+    su_pair source;
+    const char *build;                    // a checksum of the task's code
+    const char *spaces;                   // of a Python environment, as its bridge describes them
     const char *const *observation_names; // [su_policy_reading_size]
     const char *const *control_names;     // [control_size]
-    const int *levels; // [control_size]: how many values the task allows a control; 0 for any
+    const int *levels; // [control_size]: how many values a discrete task allows each control
     int history;       // the observations among the inputs, with the controls between them
 
     su_arena arena; // owns all of the above, where the policy stands alone
@@ -47,7 +48,7 @@ su_policy *su_policy_create_in(su_arena *arena, const su_shape *shape, su_head h
 su_policy *su_policy_create(const su_shape *shape, su_head head, int control_size, su_error *error);
 su_policy *su_policy_copy(const su_policy *policy, su_error *error);
 
-// Copies the parameters, the scaling and the head's tables between policies of one shape and head.
+// Copies the parameters, the scaling and the head, between policies whose arrays are of one size.
 void su_policy_assign(su_policy *to, const su_policy *from);
 
 // Copies all that says what trained `from`, which may be a draft, into a policy that stands alone.
@@ -71,7 +72,13 @@ bool su_policy_needs_format_2(const su_policy *policy);
 // Whether it ends by taking the nearest of its `levels`. One of format 1 leaves that to the task.
 bool su_policy_rounds(const su_policy *policy);
 
-// Takes the nearest allowed value of each control that has levels. A tie takes the lower.
+// The least and the most that one of its controls can be.
+typedef struct {
+    float low, high;
+} su_bounds;
+su_bounds su_policy_bounds(const su_policy *policy, int control);
+
+// For a policy that has levels: takes the nearest of them. A tie takes the lower.
 void su_policy_round(const su_policy *policy, double *control);
 
 bool su_all_finite(const float *values, size_t count);

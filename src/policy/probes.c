@@ -66,7 +66,9 @@ bool su_probe_policy(su_probes *probes, su_arena *arena, const su_policy *policy
         return false;
     su_random random = su_random_seed(0);
     draw_observations(probes->observations, policy, &random);
-    act_on_all(probes->controls, policy, probes->observations);
+    su_policy unrounded = *policy;
+    unrounded.levels = NULL;
+    act_on_all(probes->controls, &unrounded, probes->observations);
     act_on_all(probes->outputs, bare, probes->observations);
     for (int copy = 0; copy < JITTERED_COPIES; copy++) {
         su_random_fill_uniform(&random, factors, parameters, 1 - JITTER, 1 + JITTER);

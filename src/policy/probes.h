@@ -8,7 +8,7 @@ enum { SU_PROBES = 4 };
 typedef struct {
     float *observations; // [SU_PROBES][inputs]
     float *outputs;      // [SU_PROBES][outputs]: of the last layer, before the head
-    float *controls;     // [SU_PROBES][control_size]
+    float *controls;     // [SU_PROBES][control_size]: of the head, before any rounding
     float tolerance;     // how far float32 arithmetic may move an output
 } su_probes;
 

@@ -116,6 +116,34 @@ static void a_controller_gives_the_controls_of_its_policy(void **state) {
     }
 }
 
+// The plants grow in number, and one of them starts again.
+static void a_controller_keeps_each_plants_history(void **state) {
+    (void)state;
+    enum { PLANT = 66 };
+    su_random random = su_random_seed(1);
+    su_policy *policy = nth_policy_with_history(5);
+    su_controller *many = su_controller_create(policy, SU_FLOAT64, NULL);
+    float inputs[7] = {0}; // observation, control, observation
+    for (size_t t = 0; t < 20; t++) {
+        float observations[COUNT][2];
+        double controls[COUNT][3], alone[3];
+        su_random_fill_uniform(&random, *observations, 2 * COUNT, -2, 2);
+        const bool starts = t % 9 == 0;
+        su_controller_reset_plant(many, starts ? PLANT : 0);
+        assert_true(su_controller_act(many, *controls, *observations, t < 5 ? PLANT + 1 : COUNT));
+        memcpy(inputs, starts ? observations[PLANT] : inputs + 5, sizeof *observations);
+        memcpy(inputs + 5, observations[PLANT], sizeof *observations);
+        for (int i = 0; starts && i < 3; i++)
+            inputs[2 + i] = fmaxf(0, policy->control_low[i]);
+        su_policy_act(policy, alone, inputs);
+        assert_memory_equal(alone, controls[PLANT], sizeof alone);
+        for (int i = 0; i < 3; i++)
+            inputs[2 + i] = (float)alone[i];
+    }
+    su_controller_destroy(many);
+    su_policy_destroy(policy);
+}
+
 enum { INPUTS = 3, OUTPUTS = 2, SAMPLES = 300 };
 
 static double weighted_outputs(su_network *network, const float *inputs, const float *weights) {
@@ -232,6 +260,7 @@ int main(void) {
         cmocka_unit_test(an_ended_episode_keeps_its_last_observation_and_starts_again),
         cmocka_unit_test(an_environment_does_not_depend_on_how_many_there_are),
         cmocka_unit_test(a_controller_gives_the_controls_of_its_policy),
+        cmocka_unit_test(a_controller_keeps_each_plants_history),
         cmocka_unit_test(a_networks_gradient_matches_finite_differences),
         cmocka_unit_test(every_optimizer_climbs_a_callers_objective),
         cmocka_unit_test(wrong_arguments_are_named),

@@ -1,70 +1,7 @@
-// The program as a user meets it: arguments in; output, files and exit codes out.
-#include <jansson.h>
+// Usage, help and `run`, as a user meets them.
 #include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <unistd.h>
 
-#include "store/studies.h"
-
-#define POLICY " results/study/runs/a/0.safetensors "
-
-typedef struct {
-    char out[1 << 15], err[1 << 12];
-} output;
-
-// In the script, `swingup` is the program under test.
-static pid_t start(const char *script) {
-    const pid_t child = fork();
-    if (child > 0)
-        return child;
-    assert_true(child == 0 && freopen("out", "w", stdout) && freopen("err", "w", stderr));
-    execlp("bash", "bash", "-c", "PATH=${0%/*}:$PATH; eval \"$1\"", PROGRAM, script, (char *)NULL);
-    _exit(127);
-}
-
-static output collect(pid_t child, int exit_code) {
-    const int outcome = await_child(child);
-    su_text out = read_file("out"), err = read_file("err");
-    output o;
-    snprintf(o.out, sizeof o.out, "%s", out.bytes);
-    snprintf(o.err, sizeof o.err, "%s", err.bytes);
-    su_text_free(&out);
-    su_text_free(&err);
-    if (outcome != exit_code)
-        fail_msg("exit code %d, not %d: %s", outcome, exit_code, o.err);
-    return o;
-}
-
-static output shell(int exit_code, const char *script) {
-    return collect(start(script), exit_code);
-}
-
-static void assert_prints(const char *script, const char *part) {
-    const output o = shell(0, script);
-    assert_contains(o.out, part);
-}
-
-static void assert_fails(int exit_code, const char *script, const char *message) {
-    const output o = shell(exit_code, script);
-    assert_contains(o.err, message);
-}
-
-static double printed_number(const char *script, const char *key) {
-    const output o = shell(0, script);
-    json_t *line = json_loads(o.out, 0, NULL);
-    const json_t *value = json_object_get(line, key);
-    value = value ? value : json_object_get(json_object_get(line, "settings"), key);
-    assert_true(json_is_number(value));
-    const double number = json_number_value(value);
-    json_decref(line);
-    return number;
-}
-
-static void train_tiny_study(void) {
-    write_file("study.yaml", TINY_STUDY(2));
-    shell(0, "swingup run study.yaml --set seed=3 --set experiments.a.task.mass2=1.5");
-}
+#include "cli/shell.h"
 
 static void bad_usage_exits_2_and_writes_nothing(void **state) {
     (void)state;
@@ -156,7 +93,7 @@ static void a_run_reports_and_its_config_reruns_it(void **state) {
     assert_contains(o.err, "Trained 4 runs");
     assert_null(strpbrk(o.err, "\r\033"));
 
-    o = shell(0, "SWINGUP_ISA=baseline swingup run results/study/config.yaml -qj1 -o again");
+    o = shell(0, "SWINGUP_ISA=avx2 swingup run results/study/config.yaml -qj1 -o again");
     assert_string_equal(o.err, "");
     assert_same_results("results/study", "again");
 
@@ -172,68 +109,26 @@ static void a_terminal_gets_a_progress_bar(void **state) {
                   "=] 100%  2/2 runs");
 }
 
+// The task sends the signal, so it always finds training under way.
 static void a_signal_stops_a_run_with_advice(void **state) {
     (void)state;
-    write_file("study.yaml", TINY_STUDY(1));
+    write_file("study.yaml", "runs: 1\nexperiments: {a: {task: " GAUGE_PLUGIN
+                             ", algorithm: es, budget: {steps: 1e13}}}");
     static const int signals[] = {SIGINT, SIGTERM};
     for (size_t i = 0; i < SU_COUNT_OF(signals); i++) {
-        write_file("err", "");
-        const pid_t child =
-            start("exec swingup run study.yaml -j1 --set experiments.a.budget.steps=1e13");
-        for (int waits = 0; file_size("err") == 0 && waits < 10000; waits++)
-            nap(0.005);
-        assert_int_equal(kill(child, signals[i]), 0);
-        const output o = collect(child, 130);
-        assert_contains(o.err, "saved in results/study; run the same command again");
+        su_word script;
+        snprintf(script.text, sizeof script.text,
+                 "rm -rf results; swingup run study.yaml --set experiments.a.task.signal=%d",
+                 signals[i]);
+        assert_fails(130, script.text, "saved in results/study; run the same command again");
     }
-}
-
-static void eval_repeats_the_test_score(void **state) {
-    (void)state;
-    train_tiny_study();
-    const output column = shell(0, "sed -n 2p results/study/runs.csv | cut -d, -f10");
-    const double test_score = strtod(column.out, NULL);
-    assert_near(printed_number("swingup eval --json --seed 3" POLICY, "mean"), test_score, 0);
-    assert_true(printed_number("swingup eval --json --seed 3 --set mass2=1" POLICY, "mean") !=
-                test_score);
-    assert_near(printed_number("swingup eval --json --episodes 1e3 -j1" POLICY, "mean"),
-                printed_number("swingup eval --json --episodes 1e3 -j3" POLICY, "mean"), 0);
-    assert_prints("swingup eval" POLICY, "AcrobotHeight-v0, max_steps=20, mass2=1.5: mean height");
-}
-
-static void eval_takes_another_task_or_other_settings(void **state) {
-    (void)state;
-    train_tiny_study();
-    assert_near(printed_number("swingup eval --json --task acrobot-v1" POLICY, "mass2"), 1.5, 0);
-    assert_near(printed_number("swingup eval --json --task acrobot-v1" POLICY, "max_steps"), 500,
-                0);
-    const char *from_rest = "swingup eval --json --set start_noise=0" POLICY;
-    assert_near(printed_number(from_rest, "best"), printed_number(from_rest, "from_rest"), 0);
-    assert_prints("swingup eval --trace t.csv" POLICY ">/dev/null; head -1 t.csv; tail -1 t.csv",
-                  "step,torque,reward,height,theta1,theta2,omega1,omega2\n20,");
-    assert_fails(2, "swingup eval --set upright_starts=1" POLICY, "only training episodes");
-    assert_fails(2, "swingup eval --set upright_steps=1" POLICY, "only training episodes");
-    assert_fails(2, "swingup eval --set mas2=1" POLICY, "did you mean 'mass2'?");
-    assert_fails(2, "swingup eval --task CartPole-v1" POLICY, "the policy maps 6 observations");
-    assert_fails(2, "swingup eval --trace" POLICY POLICY, "is the input");
-    assert_fails(1, "swingup eval study.yaml", "study.yaml");
-}
-
-static void export_goes_by_the_file_name(void **state) {
-    (void)state;
-    train_tiny_study();
-    assert_prints("swingup export -o left-arm.h" POLICY "&& cat left-arm.h", " left_arm_");
-    assert_prints("swingup export -o x --format c --name knee" POLICY "&& cat x", " knee_");
-    assert_prints("swingup export -o m.onnx" POLICY "&& grep -c Gemm m.onnx", "\n");
-    assert_fails(2, "swingup export -f c -o" POLICY POLICY, "is the input");
-    assert_fails(1, "swingup export -o absent/x.h" POLICY, "cannot write absent/x.h");
 }
 
 static void a_plugin_is_found_beside_its_config(void **state) {
     (void)state;
     shell(0, "mkdir mine && cp '" PUCK_PLUGIN "' mine/puck.so");
     write_file("mine/study.yaml",
-               "runs: 1\ntemplates: &es {algorithm: es, budget: {episodes: 20}}\n"
+               "runs: 1\ntemplates: &es {algorithm: es, budget: {episodes: 300}}\n"
                "experiments:\n  a: {<<: *es, task: {plugin: puck.so, mass: 2}}\n"
                "  b: {<<: *es, sweep: {task: [puck.so, Pendulum-v1]}}\n");
     assert_prints("swingup run mine/study.yaml", "b[task=Puck-v0]");
@@ -257,9 +152,6 @@ int main(void) {
         scratch_test(a_run_reports_and_its_config_reruns_it),
         scratch_test(a_terminal_gets_a_progress_bar),
         scratch_test(a_signal_stops_a_run_with_advice),
-        scratch_test(eval_repeats_the_test_score),
-        scratch_test(eval_takes_another_task_or_other_settings),
-        scratch_test(export_goes_by_the_file_name),
         scratch_test(a_plugin_is_found_beside_its_config),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

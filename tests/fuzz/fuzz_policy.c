@@ -17,6 +17,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     static const float observation[SU_MAX_WIDTH] = {1, -1};
     static double control[SU_MAX_WIDTH];
     su_policy_act(policy, control, observation);
+    su_controller *controller = su_controller_create(policy, SU_FLOAT64, NULL);
+    for (int step = 0; controller && step < 2; step++)
+        su_controller_act(controller, control, observation, 1);
+    su_controller_destroy(controller);
 
     su_text first = {0}, second = {0};
     su_policy_encode(&first, policy);

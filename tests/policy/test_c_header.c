@@ -15,12 +15,12 @@
 enum { KINDS = 18, SATURATED = KINDS, DISCRETE, STEEP, POLICIES };
 
 static su_policy *sample(int n) {
+    if (n == DISCRETE) // from before policies had names or levels
+        return su_policy_load(SOURCE_ROOT "/tests/policy/version-1.safetensors", NULL);
     su_policy *policy = nth_random_policy(n < KINDS ? n : 4); // tanh throughout, with one control
     const size_t size = su_shape_parameters(&policy->shape);
     if (n == SATURATED)
         policy->parameters[size - 1] = 50;
-    if (n == DISCRETE)
-        assert_true(su_policy_set_task(policy, "Acrobot-v1", NULL, 0, NULL));
     for (size_t i = 0; n == STEEP && i < size; i++)
         policy->parameters[i] *= 15; // as evolution's weights are
     if (n == 0) {
@@ -109,7 +109,8 @@ static void exports_in_one_program_give_the_librarys_controls(void **state) {
         void *library = compile(&source, in_double ? "double" : "float", "");
         for (int n = 0; n < POLICIES; n++) {
             assert_true(passes_self_test(library, n));
-            compare_controls(library, n, (in_double ? 1e-13 : 1e-5) * (n == STEEP ? 100 : 1));
+            compare_controls(library, n,
+                             (in_double ? 1e-13 : 1e-5) * (n == STEEP || n == DISCRETE ? 100 : 1));
         }
         dlclose(library);
         su_text_free(&source);
@@ -138,12 +139,57 @@ static void a_discrete_tasks_header_rounds_as_the_task_does(void **state) {
     add_sample(&source, 1, false);
     assert_null(strstr(source.bytes, "_round"));
     add_sample(&source, DISCRETE, false);
+    assert_contains(source.bytes, "_OBSERVATION_OMEGA2 5\n");
     su_text_printf(&source, "float nearest0(float x) { p%d_round(&x); return x; }\n", DISCRETE);
     void *library = compile(&source, "discrete", "");
     float (*nearest)(float) = function(library, "nearest", 0);
     const float cases[][2] = {{-7, -1}, {-0.5F, -1}, {-0.49F, 0}, {0.5F, 0}, {0.51F, 1}, {7, 1}};
     for (size_t i = 0; i < SU_COUNT_OF(cases); i++)
         assert_near(nearest(cases[i][0]), cases[i][1], 0);
+    dlclose(library);
+    su_text_free(&source);
+}
+
+static const char STEPPER[] = "bool passes%1$d(void) { return p%1$d_self_test(); }\n"
+                              "void step%1$d(double *out, const float *observation, bool first) {\n"
+                              "    static p%1$d_state state;\n"
+                              "    if (first)\n"
+                              "        p%1$d_reset(&state);\n"
+                              "    p%1$d_step(&state, out, observation);\n"
+                              "}\n";
+
+static void a_header_keeps_the_history_as_the_library_does(void **state) {
+    (void)state;
+    enum { COUNT = 6 };
+    su_text source = {0};
+    su_policy *policies[COUNT];
+    for (int n = 0; n < COUNT; n++) {
+        policies[n] = nth_policy_with_history(n);
+        su_text_printf(&source, "#define P%d_DOUBLE\n", n);
+        export_as(&source, policies[n], (char[]){'p', (char)('0' + n), '\0'});
+        su_text_printf(&source, STEPPER, n);
+    }
+    assert_contains(source.bytes, "P5_OBSERVATION_POLE_X 0\n#define P5_OBSERVATION_POLE_X__1 1\n");
+    void *library = compile(&source, "history", "");
+    su_random random = su_random_seed(3);
+    for (int n = 0; n < COUNT; n++) {
+        void (*step)(double *, const float *, bool) = function(library, "step", n);
+        su_controller *controller = su_controller_create(policies[n], SU_FLOAT64, NULL);
+        assert_true(passes_self_test(library, n));
+        for (int t = 0; t < 100; t++) {
+            float observation[2];
+            double exported[3], expected[3];
+            su_random_fill_uniform(&random, observation, 2, -2, 2);
+            if (t % 7 == 0)
+                su_controller_reset(controller);
+            step(exported, observation, t % 7 == 0);
+            su_controller_act(controller, expected, observation, 1);
+            for (int i = 0; i < policies[n]->control_size; i++)
+                assert_near(exported[i], expected[i], 1e-12);
+        }
+        su_controller_destroy(controller);
+        su_policy_destroy(policies[n]);
+    }
     dlclose(library);
     su_text_free(&source);
 }
@@ -188,6 +234,7 @@ int main(void) {
         cmocka_unit_test(exports_in_one_program_give_the_librarys_controls),
         cmocka_unit_test(the_self_test_notices_one_wrong_sign),
         cmocka_unit_test(a_discrete_tasks_header_rounds_as_the_task_does),
+        cmocka_unit_test(a_header_keeps_the_history_as_the_library_does),
         cmocka_unit_test(any_name_becomes_an_identifier),
         cmocka_unit_test(a_header_may_come_twice_but_two_of_one_name_may_not),
     };

@@ -52,11 +52,12 @@ static void every_kind_of_policy_comes_back_as_it_was(void **state) {
     const su_pair settings[] = {{"mass", "1.5"}, {"head", "3"}, {"a\"b\n", "[1, 2]"}};
     for (int n = 0; n < 72; n++) {
         su_error error;
-        su_policy *policy = nth_random_policy(n);
+        su_policy *policy = n < 66 ? nth_random_policy(n) : nth_policy_with_history(n % 6);
         assert_succeeds(su_policy_set_task(policy, "x\\y", settings, 3, &error), error);
         su_text file = {0}, again = {0};
         su_policy_encode(&file, policy);
         assert_int_equal(file.bytes[0] % 8, 0);
+        assert_contains(file.bytes + 8, n < 66 ? "swingup-policy/1" : "swingup-policy/2");
         su_policy *back = su_policy_decode(file.bytes, file.length, &error);
         assert_succeeds(back, error);
 
@@ -145,6 +146,12 @@ static void each_inconsistency_is_named(void **state) {
         {"swingup-policy/1", "pt", "its format is 'pt'"},
         {"'task':'T',", "", "the metadata 'task' is missing"},
         {"'T'", "7", "the metadata 'task' is not a string"},
+        {"'task'", "'swingup.spaces':'','task'", "need swingup-policy/2"},
+        {"'task'", "'swingup.history':'2','task'", "swingup.history"},
+        {"'task'", "'swingup.controls':'[1]','task'", "is not a list of 1 names"},
+        {"'task'", "'swingup.levels':'[2,2]','task'", "is not a list of 1 counts"},
+        {"'task'", "'swingup.levels':'[0]','task'", "0 levels"},
+        {"clip", "choices", "the tensor 'choices' is missing"},
         {"relu", "gelu", "unknown activation 'gelu'"},
         {"clip", "soft", "unknown head 'soft'"},
         {"clip", "argmax", "the tensor 'controls' is missing"},
@@ -192,7 +199,7 @@ static void a_damaged_file_is_refused_or_gives_finite_controls(void **state) {
     su_random random = su_random_seed(0);
     int opened = 0, refused = 0;
     for (int n = 0; n < 3000; n++) {
-        su_policy *policy = nth_random_policy(n % 18);
+        su_policy *policy = n % 4 ? nth_random_policy(n % 18) : nth_policy_with_history(n / 4 % 6);
         su_text file = {0};
         su_policy_encode(&file, policy);
         su_policy_destroy(policy);
