@@ -91,19 +91,31 @@ static void show_grid(su_report *report, const su_figure_plan *plan, const char 
 bool su_show_charts(su_report *report, const su_figure_plan *plan) {
     const su_cast *casts = su_cast_tasks(report);
     su_chart *charts = SU_SCRATCH(&report->arena, su_chart, CHARTS_A_FIGURE + SU_CHARTS_A_TASK);
-    size_t count = 0;
-    bool any = false;
-    for (size_t i = 0; casts && charts && i < report->tasks.count; i++) {
+    size_t count = 0, drawn = 0, task = 0;
+    for (; casts && charts && task < report->tasks.count && drawn < SU_DRAWN_TASKS; task++) {
+        const su_cast *cast = &casts[task];
         memset(charts + count, 0, SU_CHARTS_A_TASK * sizeof *charts);
-        count += plan->chart(charts + count, report, &casts[i]);
-        const bool alone = plan->one_a_task || !casts[i].shares_legend || report->tasks.count == 1;
-        if (count == 0 || !(alone || count >= CHARTS_A_FIGURE || i + 1 == report->tasks.count))
+        const size_t added = plan->chart(charts + count, report, cast);
+        if (added == 0)
             continue;
-        su_fold_begin(&report->page, plan->folded && !any, plan->title);
-        show_grid(report, plan, alone ? casts[i].task->key : "", charts, count);
-        count = 0;
-        any = true;
+        su_fold_begin(&report->page, plan->folded && drawn == 0, plan->title);
+        count += added;
+        drawn++;
+        const bool alone = plan->one_a_task || !cast->shares_legend || report->tasks.count == 1;
+        if (alone || count >= CHARTS_A_FIGURE) {
+            show_grid(report, plan, alone ? cast->task->key : "", charts, count);
+            count = 0;
+        }
     }
-    su_fold_end(&report->page, plan->folded && any);
-    return any;
+    if (count)
+        show_grid(report, plan, "", charts, count);
+    su_note_undrawn(report, task);
+    su_fold_end(&report->page, plan->folded && drawn);
+    return drawn;
+}
+
+void su_note_undrawn(su_report *report, size_t passed) {
+    if (passed < report->tasks.count)
+        su_print(report, "Only the first %zu of the %zu tasks are drawn.\n\n", passed,
+                 report->tasks.count);
 }

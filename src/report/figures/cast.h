@@ -17,6 +17,9 @@ typedef struct su_cast {
     bool shares_legend; // with all other tasks, since no style stands for two methods
 } su_cast;
 
+// Of more tasks than this, each kind of figure shows the first. The tables have all.
+enum { SU_DRAWN_TASKS = 12 };
+
 // One for each of report->tasks. NULL if memory runs out.
 const su_cast *su_cast_tasks(su_report *report);
 
@@ -37,3 +40,6 @@ typedef struct {
 
 // Shows every task's charts, and says whether there were any.
 bool su_show_charts(su_report *report, const su_figure_plan *plan);
+
+// Says so if the tasks that figures have passed are not all.
+void su_note_undrawn(su_report *report, size_t passed);

@@ -3,8 +3,8 @@
 
 #include "core/numeric.h"
 #include "plot/film.h"
+#include "report/figures/cast.h"
 #include "report/figures/figures.h"
-#include "report/output.h"
 
 enum { MAX_CONTROLS = 4, MAX_SIGNALS = 3, ROW_HEIGHT = 110 };
 
@@ -146,7 +146,10 @@ void su_write_episodes(su_report *report) {
     const char *heading = "## The controllers\n\nOne greedy episode of an experiment's best run, "
                           "from the first test start, or from the training start if that is "
                           "fixed.\n\n";
-    for (size_t i = 0; i < report->tasks.count; i++)
+    const size_t count = SU_MIN(report->tasks.count, SU_DRAWN_TASKS);
+    for (size_t i = 0; i < count; i++)
         if (write_episode(report, &report->tasks.items[i], heading))
             heading = "";
+    if (!*heading)
+        su_note_undrawn(report, count);
 }

@@ -40,6 +40,8 @@ static void show_task(su_report *report, const su_cast *cast) {
 
 void su_show_final_scores(su_report *report) {
     const su_cast *casts = su_cast_tasks(report);
-    for (size_t i = 0; casts && i < report->tasks.count; i++)
+    const size_t count = SU_MIN(report->tasks.count, SU_DRAWN_TASKS);
+    for (size_t i = 0; casts && i < count; i++)
         show_task(report, &casts[i]);
+    su_note_undrawn(report, count);
 }
