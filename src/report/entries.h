@@ -94,7 +94,8 @@ typedef struct {
 // Without any runs if the entry has no such metric.
 const su_scores *su_scores_of(const su_entry *entry, const char *metric);
 
-// A number of a run that is ok. Higher is better; -INFINITY ranks last, and NaN is left out.
+// Higher is better, and -INFINITY ranks last. So does NaN if the run diverged; otherwise it is left
+// out.
 typedef double su_value_of(const su_run_result *run, const void *context);
 
 // Fills in `ranked` and all that follows it, from the runs of `entry`.

@@ -22,5 +22,5 @@ sources += files(
   'tables.c',
   'verdict.c',
 )
-sources += files('figures/bands.c', 'figures/cast.c', 'figures/learning.c', 'figures/scores.c')
+subdir('figures')
 subdir('topics')

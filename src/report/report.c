@@ -98,6 +98,7 @@ static void write_details(su_report *report) {
     su_write_targets(report);
     su_write_robustness(report);
     su_write_tuning(report);
+    su_write_episodes(report);
     su_write_diagnostics(report);
     su_write_setup(report);
 }

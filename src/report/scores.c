@@ -27,7 +27,9 @@ void su_collect_scores(su_scores *scores, su_arena *arena, su_value_of *value_of
     size_t count = 0, missing = 0, ok = 0, measured = 0;
     for (size_t i = 0; ranked && i < data->run_count; i++) {
         const bool is_ok = data->runs[i].status == SU_RUN_OK;
-        const double value = is_ok ? value_of(&data->runs[i], context) : -INFINITY;
+        double value =
+            data->runs[i].status == SU_RUN_UNTRAINED ? NAN : value_of(&data->runs[i], context);
+        value = !is_ok && isnan(value) ? -INFINITY : value;
         ok += is_ok;
         if (!(value < INFINITY))
             continue;
