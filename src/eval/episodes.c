@@ -1,14 +1,12 @@
 #include "eval/episodes.h"
 
-#include <math.h>
-
 #include "core/numeric.h"
 
 su_player *su_player_create(su_arena *arena, const su_policy *policy, bool own_genes,
                             const su_task *task, su_precision precision, su_phase phase,
                             su_worker *worker) {
     const int threads = su_worker_threads(worker);
-    su_player player = {.worker = worker, .streak_above = NAN};
+    su_player player = {.worker = worker};
     player.stages = SU_SCRATCH(arena, su_stage, (size_t)threads);
     for (int i = 0; i < threads && !arena->failed; i++) {
         player.stages[i].envs = su_envs_create(arena, task, precision, phase, 0);
@@ -30,7 +28,6 @@ static uint64_t fill_lanes(cast *c, uint64_t free_lanes) {
     while (free_lanes && c->waiting < c->end) {
         const int lane = su_pop_lane(&free_lanes);
         su_episode *episode = c->playing[lane] = c->waiting++;
-        episode->streak = 0;
         c->envs->random[lane] = episode->random;
         if (c->population->parameters)
             c->population->kernels->load(c->population, lane, episode->genes);
@@ -56,23 +53,13 @@ static void close_gaps(cast *c, uint64_t gaps) {
     }
 }
 
-static void count_streaks(cast *c, double above) {
-    for (int lane = 0; lane < c->envs->count; lane++) {
-        bool holds = su_envs_get(c->envs, c->envs->reward, 0, lane) > above;
-        c->playing[lane]->streak = holds ? c->playing[lane]->streak + 1 : 0;
-    }
-}
-
 static void play_cast(cast *c, const su_player *player) {
-    const double streak_above = player->streak_above;
     su_envs *envs = c->envs;
-    envs->count = c->population->capacity;
+    envs->count = SU_MIN(c->population->capacity, su_task_block_lanes(envs->task));
     close_gaps(c, fill_lanes(c, su_first_lanes(envs->count)));
     while (envs->count > 0) {
         c->population->kernels->act(c->population, envs->control, envs->observation, envs->count);
         su_envs_step(envs);
-        if (!isnan(streak_above))
-            count_streaks(c, streak_above);
         for (int lane = 0; player->after_step && lane < envs->count; lane++)
             player->after_step(c->playing[lane], envs, lane);
         const uint64_t ended = envs->terminated | envs->truncated;
@@ -105,13 +92,22 @@ static void play_share(void *context, int index, int thread) {
     play_cast(&c, p->player);
 }
 
+// Lanes run empty at the end of a share, so there are no more shares than free threads. A slow task
+// gains nothing from full lanes, and its small shares keep all threads busy to the end.
+static size_t share_of(const su_player *player, size_t count) {
+    const su_envs *envs = player->stages[0].envs;
+    const size_t threads = (size_t)su_worker_free_threads(player->worker);
+    const size_t even = SU_DIVIDE_UP(count, threads),
+                 block = (size_t)su_task_block_lanes(envs->task);
+    if (!envs->task->plant->engine)
+        return SU_ROUND_UP(even, 2 * (size_t)envs->kernels->width);
+    return block < SU_LANES ? SU_MIN(even, block) : even;
+}
+
 void su_play(const su_player *player, su_episode *episodes, size_t count) {
     if (count == 0)
         return;
-    // Lanes run empty at the end of a share, so there are no more shares than free threads.
-    const size_t threads = (size_t)su_worker_free_threads(player->worker);
-    const size_t width = (size_t)player->stages[0].envs->kernels->width;
-    const size_t share = SU_ROUND_UP(SU_DIVIDE_UP(count, threads), 2 * width);
+    const size_t share = share_of(player, count);
     programme p = {player, episodes, count, share};
     su_parallel_for(player->worker, (int)SU_DIVIDE_UP(count, share), play_share, &p);
 }

@@ -13,7 +13,6 @@ typedef struct {
     double score;
     int steps;
     bool terminated; // and not cut off
-    int streak;      // its last steps in a row whose reward was above the player's `streak_above`
 } su_episode;
 
 typedef struct {
@@ -23,8 +22,7 @@ typedef struct {
 
 typedef struct {
     su_worker *worker;
-    su_stage *stages;    // one a thread
-    double streak_above; // NaN, unless streaks are wanted
+    su_stage *stages; // one a thread
     // Optional. Sees each of the block's active lanes and its episode, also on the step that ends
     // it, on any thread.
     void (*after_step)(su_episode *episode, const su_envs *envs, int lane);
