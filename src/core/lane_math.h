@@ -72,7 +72,7 @@ SU_INLINE void bundle_sincos_pi(lanes *sine, lanes *cosine, const lanes *half_tu
 // x/π − count, with the part of 1/π that `real` cannot hold.
 SU_INLINE lanes half_turns_past(lanes x, lanes count) {
     const real tail = BY_PRECISION(1.28412766e-08F, -1.9678676675182486e-17);
-    return mul_add(x, splat(tail), mul_add(x, splat((real)M_1_PI), -count));
+    return mul_add(x, splat(tail), cancelling_mul_add(x, splat((real)M_1_PI), -count));
 }
 
 SU_INLINE void lanes_sincos(lanes *sine, lanes *cosine, lanes x) {
@@ -90,18 +90,21 @@ SU_INLINE lanes whole_turns(lanes half_turns) {
 SU_INLINE lanes lanes_wrap_angle(lanes x) {
     const real pi_tail = BY_PRECISION(-8.74227766e-08F, 1.2246467991473532e-16);
     const lanes count = whole_turns(x * (real)M_1_PI);
-    return mul_add(count, splat(-pi_tail), mul_add(count, splat((real)-M_PI), x));
+    return mul_add(count, splat(-pi_tail), cancelling_mul_add(count, splat((real)-M_PI), x));
 }
 
 // exp 2x as a fraction, so that tanh needs no second division. The result must not overflow.
-SU_INLINE void exp_twice(lanes *numerator, lanes *denominator, const lanes *x, int n) {
+// tanh is flat where x is large, and can do without its last bits.
+SU_INLINE void exp_twice(lanes *numerator, lanes *denominator, const lanes *x, int n,
+                         bool every_bit) {
+    const lanes step = splat((real)(-M_LN2 / 2));
     lanes rounded[BUNDLE], r[BUNDLE], square[BUNDLE], even[BUNDLE], odd[BUNDLE];
     EACH (v, n)
         rounded[v] = mul_add(x[v], splat((real)(2 * M_LOG2E)), splat(ROUNDER));
     EACH (v, n)
         r[v] = rounded[v] - ROUNDER;
     EACH (v, n)
-        r[v] = mul_add(r[v], splat((real)(-M_LN2 / 2)), x[v]);
+        r[v] = every_bit ? cancelling_mul_add(r[v], step, x[v]) : mul_add(r[v], step, x[v]);
     EACH (v, n)
         square[v] = r[v] * r[v];
     POLYNOMIAL(even, square, n, EVEN);
@@ -117,7 +120,7 @@ SU_INLINE void exp_twice(lanes *numerator, lanes *denominator, const lanes *x, i
 // Flat beyond ±80: a result is never infinite or denormal.
 SU_INLINE lanes lanes_exp(lanes x) {
     lanes numerator, denominator, half = lanes_clamp(x, -80, 80) * (real)0.5;
-    exp_twice(&numerator, &denominator, &half, 1);
+    exp_twice(&numerator, &denominator, &half, 1, true);
     return numerator / denominator;
 }
 
@@ -126,7 +129,7 @@ SU_INLINE void bundle_tanh(lanes *x, int n) {
     lanes bounded[BUNDLE], numerator[BUNDLE], denominator[BUNDLE];
     EACH (v, n)
         bounded[v] = lanes_clamp(x[v], -20, 20);
-    exp_twice(numerator, denominator, bounded, n);
+    exp_twice(numerator, denominator, bounded, n, false);
     EACH (v, n)
         x[v] = (numerator[v] - denominator[v]) / (numerator[v] + denominator[v]);
 }

@@ -1,6 +1,6 @@
 // The vocabulary of a lane source: one vector of `real` at the instruction set's native width.
-// The build defines SU_LANE_ISA and SU_LANE_BITS. Every operation here rounds alike on every
-// instruction set, and the compiler may fuse nothing, so all of them give the same bits.
+// The build defines SU_LANE_ISA and SU_LANE_BITS. The compiler may fuse nothing, and every
+// operation here rounds alike from SU_FIRST_FUSED_ISA on, so those sets give the same bits.
 #pragma once
 
 #include <math.h>
@@ -100,16 +100,30 @@ SU_INLINE uint64_t mask_bits(lane_mask mask) {
 #endif
 }
 
-// a·b + c, rounded once.
+// a·b + c, rounded once where the CPU can. Emulating that would cost twenty times as much.
 SU_INLINE lanes mul_add(lanes a, lanes b, lanes c) {
 #if defined(__AVX2__)
     return X86(fmadd)(a, b, c);
+#elif defined(X86)
+    return a * b + c;
 #elif defined(__aarch64__)
     return BY_PRECISION(vfmaq_f32, vfmaq_f64)(c, a, b);
 #else
     for (int i = 0; i < WIDTH; i++)
         c[i] = BY_PRECISION(fmaf, fma)(a[i], b[i], c[i]);
     return c;
+#endif
+}
+
+// The same where c nearly cancels a·b, so that the product must not be rounded first.
+SU_INLINE lanes cancelling_mul_add(lanes a, lanes b, lanes c) {
+#if defined(X86) && !defined(__AVX2__)
+    const real_bits upper_half = (real_bits)-1 << BY_PRECISION(12, 27);
+    const lanes a_upper = (lanes)((lane_bits)a & upper_half);
+    const lanes b_upper = (lanes)((lane_bits)b & upper_half);
+    return ((a_upper * b_upper + c) + (a - a_upper) * b_upper) + a * (b - b_upper);
+#else
+    return mul_add(a, b, c);
 #endif
 }
 
