@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "core/numeric.h"
+#include "core/system.h"
 #include "env/envs.h"
 #include "nn/blas.h"
 #include "nn/online.h"
@@ -243,8 +244,10 @@ static su_shape two_layers(int first, int second, su_activation activation) {
     return su_shape_make(INPUTS, &(su_widths){2, {first, second}}, 3, activation);
 }
 
+SU_LOAD_LIBRARIES_ON_ONE_CORE;
+
 int main(void) {
-    su_blas_stop_threads();
+    su_libraries_loaded();
     noise = su_random_seed(0);
     const peak_loop *peak = SU_PICK(peak, f32);
     peak_flops[SU_FLOAT32] = peak->flops / seconds_a_call(peak->run, &(float){0});
