@@ -1,8 +1,8 @@
 #include "nn/blas.h"
 
 #include <cblas.h>
+#include <dlfcn.h>
 #include <pthread.h>
-#include <semaphore.h>
 
 // OpenBLAS has a fixed number of work buffers, and overflows them with more callers than this.
 enum { MOST_CALLERS = 48 };
@@ -10,26 +10,52 @@ enum { MOST_CALLERS = 48 };
 // Only the threaded builds have it.
 int blas_thread_shutdown_(void) __attribute__((weak));
 
-static sem_t free_places;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t has_room = PTHREAD_COND_INITIALIZER;
+static int callers, most_callers;
+
+// The program's own thread counts, which it gets back. An OpenMP build obeys, and overwrites, the
+// one that OpenMP keeps for each thread.
+static int hosts_blas_threads;
+static _Thread_local int hosts_openmp_threads;
+static int (*get_openmp_threads)(void);
+static void (*set_openmp_threads)(int);
 
 static void prepare(void) {
-    openblas_set_num_threads(1);
     // The serial build has no locks, and gives wrong products to two callers at once.
-    sem_init(&free_places, 0, openblas_get_parallel() == OPENBLAS_SEQUENTIAL ? 1 : MOST_CALLERS);
+    most_callers = openblas_get_parallel() == OPENBLAS_SEQUENTIAL ? 1 : MOST_CALLERS;
+    if (openblas_get_parallel() == OPENBLAS_OPENMP) {
+        *(void **)&get_openmp_threads = dlsym(RTLD_DEFAULT, "omp_get_max_threads");
+        *(void **)&set_openmp_threads = dlsym(RTLD_DEFAULT, "omp_set_num_threads");
+    }
 }
 
 void su_blas_enter(void) {
-    static pthread_once_t once = PTHREAD_ONCE_INIT;
-    pthread_once(&once, prepare);
-    while (sem_wait(&free_places) != 0)
-        continue; // a signal woke it
-    // The OpenMP build keeps its thread count per caller.
-    if (openblas_get_parallel() == OPENBLAS_OPENMP)
-        openblas_set_num_threads(1);
+    pthread_mutex_lock(&lock);
+    if (most_callers == 0)
+        prepare();
+    while (callers == most_callers)
+        pthread_cond_wait(&has_room, &lock);
+    if (get_openmp_threads)
+        hosts_openmp_threads = get_openmp_threads();
+    if (callers++ == 0) {
+        hosts_blas_threads = openblas_get_num_threads();
+        if (hosts_blas_threads > 1)
+            openblas_set_num_threads(1);
+    }
+    if (set_openmp_threads)
+        set_openmp_threads(1);
+    pthread_mutex_unlock(&lock);
 }
 
 void su_blas_leave(void) {
-    sem_post(&free_places);
+    pthread_mutex_lock(&lock);
+    if (--callers == 0 && hosts_blas_threads > 1)
+        openblas_set_num_threads(hosts_blas_threads);
+    if (set_openmp_threads)
+        set_openmp_threads(hosts_openmp_threads);
+    pthread_cond_signal(&has_room);
+    pthread_mutex_unlock(&lock);
 }
 
 const char *su_blas_core(void) {

@@ -1,7 +1,6 @@
-// The one door to OpenBLAS: its threads stay off, and its callers stay within what it can serve.
+// The one door to OpenBLAS: its threads are off for our calls alone, and its callers stay within
+// what it can serve.
 #pragma once
-
-#include <stdbool.h>
 
 // Every call of an OpenBLAS routine goes between these two.
 void su_blas_enter(void);

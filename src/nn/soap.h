@@ -1,7 +1,7 @@
 // SOAP (Vyas et al., 2024): Adam in each layer's own eigenbasis, that of its gradients' row and
 // column covariances. A step costs six matrix products a layer, which large minibatches repay
 // where a controller has to be precise. Here a layer's biases are one more column of its weights,
-// and the bases are exact eigenvectors.
+// the bases are exact eigenvectors, and the first 31 steps are taken in the identity basis.
 #pragma once
 
 #include "nn/descent.h"

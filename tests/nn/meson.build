@@ -1,4 +1,5 @@
 test_programs += {
+  'blas': files('test_blas.c'),
   'descent': files('test_descent.c'),
   'passes': files('test_passes.c'),
 }
