@@ -5,6 +5,25 @@
 #include "nn/kernels.h"
 #include "nn/quads.h"
 
+// Writes whole fours of inputs and of samples.
+static void gather(const su_batch *batch, const float *const *samples, int offset, int count) {
+    const int count_of_rows = batch->shape.width[0], stride = batch->stride;
+    float *rows = su_batch_input(batch);
+    for (int sample = 0; sample < count; sample += 4) {
+        const float *from[4];
+        EACH (i, 4)
+            from[i] = samples[SU_MIN(sample + i, count - 1)] + offset;
+        for (int row = 0; row < count_of_rows; row += 4) {
+            quad q[4];
+            EACH (i, 4)
+                q[i] = *(const quad *)(from[i] + row);
+            transpose_quads(q);
+            EACH (i, 4)
+                *(quad *)(rows + (row + i) * stride + sample) = q[i];
+        }
+    }
+}
+
 static void activate(float *rows, su_activation activation, int count_of_rows, int stride,
                      int count) {
     if (vectors_for(count) * WIDTH == stride) { // full rows are one long one
@@ -84,5 +103,5 @@ static void adam_step(su_adam *adam, float *parameters, const float *gradient, s
 }
 
 const struct su_batch_kernels SU_VARIANT(su_batch_kernels) = {
-    activate, apply_slope, add_row_sums, softmax, exp_each, log_each, adam_step,
+    gather, activate, apply_slope, add_row_sums, softmax, exp_each, log_each, adam_step,
 };

@@ -15,6 +15,17 @@ void su_init_normal(float *parameters, const su_shape *shape, su_random *random,
     }
 }
 
+void su_init_uniform(float *parameters, const su_shape *shape, su_random *random) {
+    for (int i = 0; i < shape->depth; i++) {
+        const su_layer layer = su_shape_layer(shape, i);
+        const float bound = 1 / sqrtf((float)layer.inputs);
+        su_random_fill_uniform(random, parameters + layer.weights, layer.biases - layer.weights,
+                               -bound, bound);
+        for (int unit = 0; unit < layer.outputs; unit++)
+            parameters[layer.biases + (size_t)unit] = 0;
+    }
+}
+
 static double dot(const float *a, const float *b, size_t length, size_t step) {
     double sum = 0;
     for (size_t i = 0; i < length * step; i += step)

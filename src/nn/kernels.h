@@ -24,6 +24,7 @@ extern const su_dense su_dense_blas;
 SU_DECLARE_VARIANTS(su_dense, su_dense_fused, f32);
 
 struct su_batch_kernels {
+    void (*gather)(const su_batch *batch, const float *const *samples, int offset, int count);
     void (*activate)(float *rows, su_activation activation, int count_of_rows, int stride,
                      int count);
     // delta *= the activation's slope, which its output `rows` determines
@@ -40,7 +41,7 @@ struct su_batch_kernels {
 SU_DECLARE_VARIANTS(struct su_batch_kernels, su_batch_kernels, f32);
 
 struct su_online_kernels {
-    void (*forward)(su_online *online);
+    void (*forward)(su_online *online, int samples);
     void (*learn)(su_online *online, su_adam_pace pace);
 };
 

@@ -24,11 +24,16 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
     // A delta is needed only until the one before it is known.
     float *deltas[] = {SU_SCRATCH(arena, float, largest), SU_SCRATCH(arena, float, largest)};
     for (int i = 0; i <= shape->depth; i++) {
-        batch.activation[i] = SU_SCRATCH(arena, float, (size_t)shape->width[i] * stride);
+        batch.activation[i] =
+            SU_SCRATCH(arena, float, (size_t)SU_ROUND_UP(shape->width[i], 4) * stride);
         batch.delta[i] = deltas[i % 2];
     }
     batch.transposed = SU_SCRATCH(arena, float, largest);
     return arena->failed ? NULL : su_arena_copy(arena, &batch, sizeof batch);
+}
+
+void su_batch_gather(const su_batch *batch, const float *const *samples, int offset, int count) {
+    batch->kernels->gather(batch, samples, offset, count);
 }
 
 static const su_dense *dense_of(const su_batch *batch) {

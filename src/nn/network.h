@@ -42,6 +42,10 @@ static inline void su_batch_put(const su_batch *batch, int sample, const float *
         *column = inputs[i];
 }
 
+// The same for the first `count` samples, and faster. Each one's inputs begin `offset` floats into
+// it, and three floats past their end are read.
+void su_batch_gather(const su_batch *batch, const float *const *samples, int offset, int count);
+
 // Returns the outputs for the first `count` samples.
 const float *su_forward(su_batch *batch, const float *parameters, int count);
 
@@ -71,6 +75,9 @@ void su_tanh_each(float *values, int count);
 // Weights from N(0, deviation²), and every bias the same.
 void su_init_normal(float *parameters, const su_shape *shape, su_random *random, double deviation,
                     double bias);
+
+// Weights uniform within ±1/√inputs, and biases of 0.
+void su_init_uniform(float *parameters, const su_shape *shape, su_random *random);
 
 // Orthogonal weights (Saxe et al., 2014) with a gain of √2, or `output_gain` in the last layer,
 // and biases of 0.

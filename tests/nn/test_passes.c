@@ -156,9 +156,13 @@ static void fused_gradients_match_openblas_and_the_baseline(void **state) {
 static const double RATE = 1e-3;
 
 // Returns the trained parameters. The loss is half the outputs' squared distance from the label.
+// The automatic engine stands for factored steps, under a layer norm.
 static float *learn_online(trial *t, su_engine engine, int steps) {
     float *parameters = su_arena_copy(&t->arena, t->parameters, t->size * sizeof *parameters);
-    su_online *online = su_online_create(&t->arena, &t->shape, parameters, engine);
+    su_online *online = engine == SU_ENGINE_AUTO
+                            ? su_online_create_factored(&t->arena, &t->shape, parameters)
+                            : su_online_create(&t->arena, &t->shape, parameters, engine);
+    online->normalizes = engine == SU_ENGINE_AUTO;
     for (int step = 0; step < steps; step++) {
         const int sample = step % t->samples;
         for (int i = 0; i < t->shape.width[0]; i++)
@@ -175,7 +179,10 @@ static float *learn_online(trial *t, su_engine engine, int steps) {
 static void check_online(trial *t, su_isa isa, int steps) {
     su_isa_limit(SU_MIN(isa, SU_FIRST_FUSED_ISA));
     const float *baseline = learn_online(t, SU_ENGINE_FUSED, steps);
+    const float *factored = learn_online(t, SU_ENGINE_AUTO, steps);
     su_isa_limit(isa);
+    assert_memory_equal(learn_online(t, SU_ENGINE_AUTO, steps), factored,
+                        t->size * sizeof *factored);
     const float *fused = learn_online(t, SU_ENGINE_FUSED, steps);
     const float *blas = learn_online(t, SU_ENGINE_BLAS, steps);
     size_t strays = 0;
