@@ -1,4 +1,4 @@
-# Pan's post, with 20 runs of everything that he ran once. It takes minutes.
+# Pan's post, with at least 20 runs of everything that he ran once. It takes minutes.
 title: "Pan (2019) reproduced: a TD actor-critic on Acrobot-v1"
 seed: 0
 runs: 20
@@ -7,6 +7,7 @@ experiments:
   pan: &pan
     task: Acrobot-v1
     algorithm: actor-critic
+    runs: 100 # about one run in six collapses, and fewer runs give the goal's value a false effect
     budget: {episodes: 1000}
     hidden: [128, 64]
     activation: relu
@@ -14,11 +15,20 @@ experiments:
     critic_lr: 5e-3
     gamma: 0.9
     bootstrap_at_goal: true
-  pan-500: {<<: *pan, budget: {episodes: 500}}
-  pan-250: {<<: *pan, budget: {episodes: 250}}
-  narrow: {<<: *pan, hidden: [32, 16]}
-  wide: {<<: *pan, hidden: [256, 128]}
-  no-discount: {<<: *pan, gamma: 1}
+    optimizer: adam
+    lr_schedule: constant
+    actor_warmup: 0
+    initial_weights: normal
+    critic_norm: false
+    normalize_observations: false
+    normalize_rewards: false
+    entropy: 0
+    noise_steps: 1
+  pan-500: {<<: *pan, runs: 20, budget: {episodes: 500}}
+  pan-250: {<<: *pan, runs: 20, budget: {episodes: 250}}
+  narrow: {<<: *pan, runs: 20, hidden: [32, 16]}
+  wide: {<<: *pan, runs: 20, hidden: [256, 128]}
+  no-discount: {<<: *pan, runs: 20, gamma: 1}
   goal-is-terminal: {<<: *pan, bootstrap_at_goal: false}
   our-defaults:
     task: Acrobot-v1

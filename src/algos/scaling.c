@@ -79,10 +79,7 @@ su_scaling *su_scaling_create(su_arena *arena, int inputs) {
 }
 
 bool su_units_are_known(const su_task *task) {
-    for (const su_task_type *const *type = su_task_types(); *type; type++)
-        if (!task->plugin && strcmp((*type)->name, task->type->name) == 0)
-            return true;
-    return false;
+    return strcmp(su_task_source(task).key, "name") == 0;
 }
 
 bool su_scaling_guess(su_scaling *scaling, const su_task *task, double weight) {

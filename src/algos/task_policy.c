@@ -1,85 +1,99 @@
 #include "algos/task_policy.h"
 
-#include <math.h>
+#include "core/numeric.h"
 
 su_shape su_task_shape(const su_task *task, const su_network_settings *network, int outputs) {
     return su_shape_make(task->type->observation_size, &network->hidden, outputs,
                          network->activation);
 }
 
-su_policy *su_continuous_policy(su_arena *arena, const su_task *task,
-                                const su_network_settings *network, su_head head) {
+static int levels_of(const su_task *task, int control, int control_levels) {
+    const int own = su_task_levels(task->type, control);
+    return own ? own : control_levels;
+}
+
+static bool has_continuous_controls(const void *values, const su_task *task) {
+    (void)values;
+    bool found = false;
+    for (int i = 0; i < task->type->control_size; i++)
+        found |= levels_of(task, i, 0) == 0;
+    return found;
+}
+
+const su_proviso su_on_continuous_controls = {has_continuous_controls,
+                                              "to a task with continuous controls"};
+
+static double count_outputs(const su_task *task, su_head head, int control_levels) {
+    double sum = 0, product = 1;
+    for (int i = 0; i < task->type->control_size; i++) {
+        sum += levels_of(task, i, control_levels);
+        product *= levels_of(task, i, control_levels);
+    }
+    return su_head_squashes(head)    ? task->type->control_size
+           : head == SU_HEAD_CHOICES ? sum
+                                     : product;
+}
+
+static float level_value(const su_task_type *type, int control, int level, int levels) {
+    const double low = type->control_low[control], high = type->control_high[control];
+    return (float)(low + (high - low) * level / SU_MAX(levels - 1, 1));
+}
+
+su_policy *su_task_policy(su_arena *arena, const su_task *task, const su_network_settings *network,
+                          su_head head, int control_levels) {
     const su_task_type *type = task->type;
-    const su_shape shape = su_task_shape(task, network, type->control_size);
+    const int outputs = (int)count_outputs(task, head, control_levels);
+    const su_shape shape = su_task_shape(task, network, outputs);
     su_policy *policy = su_policy_create_in(arena, &shape, head, type->control_size);
-    for (int i = 0; policy && i < type->control_size; i++) {
-        policy->control_low[i] = type->control_low[i];
-        policy->control_high[i] = type->control_high[i];
+    for (int i = 0, first = 0, place = 1; policy && i < type->control_size; i++) {
+        const int levels = levels_of(task, i, control_levels);
+        if (su_head_squashes(head)) {
+            policy->control_low[i] = type->control_low[i];
+            policy->control_high[i] = type->control_high[i];
+        } else if (head == SU_HEAD_CHOICES) {
+            policy->choices[i] = levels;
+            for (int level = 0; level < levels; level++)
+                policy->controls[first++] = level_value(type, i, level, levels);
+        } else { // an action's digits are its controls' levels
+            for (int action = 0; action < outputs; action++)
+                policy->controls[action * type->control_size + i] =
+                    level_value(type, i, action / place % levels, levels);
+            place *= levels;
+        }
     }
     return policy;
 }
 
-static int levels_on(const su_task *task, int control_levels) {
-    return task->type->control_levels ? task->type->control_levels : control_levels;
-}
-
-static double count_actions(const su_task *task, int control_levels) {
-    return pow(levels_on(task, control_levels), task->type->control_size);
-}
-
-bool su_check_discrete_policy(const su_task *task, const su_network_settings *network,
-                              int control_levels, su_error *error) {
-    const double actions = count_actions(task, control_levels);
-    if (actions > SU_MAX_WIDTH)
-        return su_fail_setting(error, "control_levels",
-                               "%d levels in %d dimensions make %.6g actions; the limit "
-                               "is %d",
-                               levels_on(task, control_levels), task->type->control_size, actions,
-                               SU_MAX_WIDTH);
-    const su_shape shape = su_task_shape(task, network, (int)actions);
-    su_error cause;
-    return su_shape_check(&shape, &cause) || su_fail_setting(error, "hidden", "%s", cause.message);
-}
-
-su_policy *su_discrete_policy(su_arena *arena, const su_task *task,
-                              const su_network_settings *network, int control_levels) {
-    const su_task_type *type = task->type;
-    const int levels = levels_on(task, control_levels);
-    const int actions = (int)count_actions(task, control_levels);
-    const su_shape shape = su_task_shape(task, network, actions);
-    su_policy *policy = su_policy_create_in(arena, &shape, SU_HEAD_ARGMAX, type->control_size);
-    // An action's digits, in base `levels`, are its level in each dimension.
-    for (int action = 0; policy && action < actions; action++)
-        for (int i = 0, digits = action; i < type->control_size; i++, digits /= levels) {
-            const double low = type->control_low[i], high = type->control_high[i];
-            policy->controls[action * type->control_size + i] =
-                (float)(low + (high - low) * (digits % levels) / (levels - 1));
-        }
-    return policy;
-}
-
-static bool is_continuous(su_head head) {
-    return head == SU_HEAD_TANH || head == SU_HEAD_CLIP;
-}
-
 static const char *what_it_does(su_head head) {
-    return is_continuous(head) ? "gives continuous controls" : "chooses among actions";
+    return su_head_squashes(head)    ? "gives continuous controls"
+           : head == SU_HEAD_CHOICES ? "chooses a level for each control"
+                                     : "chooses one of its actions";
 }
 
-bool su_check_start(const su_plan *plan, su_head head, int control_levels, su_error *error) {
-    const su_policy *saved = plan->start_from;
-    if (!saved)
-        return true;
-    if (is_continuous(saved->head) != is_continuous(head))
+static bool check_start(const su_policy *saved, su_head head, int outputs, su_error *error) {
+    if (what_it_does(saved->head) != what_it_does(head))
         return su_fail_setting(error, "start_from",
                                "the policy %s, but these settings train one that %s",
                                what_it_does(saved->head), what_it_does(head));
-    const int outputs = su_shape_outputs(&saved->shape);
-    const double actions = count_actions(plan->task, control_levels);
-    return is_continuous(head) || outputs == actions ||
+    return su_shape_outputs(&saved->shape) == outputs ||
            su_fail_setting(error, "start_from",
-                           "the policy has %d outputs, but %d control levels need %.6g", outputs,
-                           levels_on(plan->task, control_levels), actions);
+                           "the policy has %d outputs, but the task and control_levels make %d",
+                           su_shape_outputs(&saved->shape), outputs);
+}
+
+bool su_check_head(const su_plan *plan, su_head head, int control_levels, su_error *error) {
+    const su_task *task = plan->task;
+    const double outputs = count_outputs(task, head, control_levels);
+    if (outputs > SU_MAX_WIDTH)
+        return su_fail_setting(error, "control_levels",
+                               "%d levels in %d dimensions make %.6g actions; the limit is %d",
+                               levels_of(task, 0, control_levels), task->type->control_size,
+                               outputs, SU_MAX_WIDTH);
+    const su_shape shape = su_task_shape(task, plan->settings, (int)outputs);
+    su_error cause;
+    if (!su_shape_check(&shape, &cause))
+        return su_fail_setting(error, "hidden", "%s", cause.message);
+    return !plan->start_from || check_start(plan->start_from, head, (int)outputs, error);
 }
 
 void su_scale_inputs(su_policy *policy, const su_task *task, double gain) {

@@ -3,28 +3,37 @@
 
 #include "algos/algorithm.h"
 
-#define SU_CONTROL_LEVELS_SETTING(owner, initial)                                                  \
+extern const su_proviso su_on_continuous_controls;
+
+#define SU_CONTROL_LEVELS_ROW(owner, initial, proviso)                                             \
     SU_COUNT(owner, control_levels, initial, 2, SU_MAX_WIDTH,                                      \
-             "Evenly spaced controls a dimension, where the task is continuous")
+             "Evenly spaced values for each continuous control", .applies = (proviso))
+#define SU_CONTROL_LEVELS_SETTING(owner, initial)                                                  \
+    SU_CONTROL_LEVELS_ROW(owner, initial, &su_on_continuous_controls)
 
 su_shape su_task_shape(const su_task *task, const su_network_settings *network, int outputs);
 
-// With one output a control dimension. NULL if the arena fails.
-su_policy *su_continuous_policy(su_arena *arena, const su_task *task,
-                                const su_network_settings *network, su_head head);
+// A head that chooses does so among the task's own values of a discrete control, and among
+// `control_levels` values of any other. NULL if the arena fails.
+su_policy *su_task_policy(su_arena *arena, const su_task *task, const su_network_settings *network,
+                          su_head head, int control_levels);
 
-// With one output an action: the task's own controls if it is discrete, or else a grid of
-// `control_levels` a dimension. NULL if the arena fails.
-su_policy *su_discrete_policy(su_arena *arena, const su_task *task,
-                              const su_network_settings *network, int control_levels);
+static inline su_policy *su_continuous_policy(su_arena *arena, const su_task *task,
+                                              const su_network_settings *network, su_head head) {
+    return su_task_policy(arena, task, network, head, 0);
+}
 
-// Refuses an oversized grid.
-bool su_check_discrete_policy(const su_task *task, const su_network_settings *network,
-                              int control_levels, su_error *error);
-
-// Whether the plan's `start_from`, if it has one, has the outputs of `head`. Heads with one output
-// a control stand in for each other, and ignore `control_levels`.
-bool su_check_start(const su_plan *plan, su_head head, int control_levels, su_error *error);
+// Refuses a head that is too large, or that the plan's `start_from` does not have. Heads that
+// squash stand in for each other.
+bool su_check_head(const su_plan *plan, su_head head, int control_levels, su_error *error);
 
 // Gives the policy the task's own input scaling, times `gain`.
 void su_scale_inputs(su_policy *policy, const su_task *task, double gain);
+
+// The earlier forms of su_task_policy and su_check_head.
+#define su_discrete_policy(arena, task, network, levels)                                           \
+    su_task_policy(arena, task, network, SU_HEAD_ARGMAX, levels)
+#define su_check_discrete_policy(its_task, network, levels, error)                                 \
+    su_check_head(&(su_plan){.settings = (network), .task = (its_task)}, SU_HEAD_ARGMAX, levels,   \
+                  error)
+#define su_check_start su_check_head

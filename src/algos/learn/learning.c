@@ -10,10 +10,16 @@ double su_schedule_factor(su_schedule schedule, double fraction_spent) {
     return schedule == SU_LINEAR ? 1 - fraction_spent : 1;
 }
 
+double su_settling_factor(const su_training *training, double steps) {
+    const double share = training->start_from ? (double)training->progress->steps / steps : 1;
+    return share < 1 ? share * share : 1;
+}
+
 su_envs *su_training_envs(const su_training *training, int first, int count) {
     su_envs *envs = su_envs_create(training->arena, training->task, SU_FLOAT32, SU_TRAINING, count);
     if (!envs)
         return NULL;
+    envs->worker = training->worker;
     const su_random starts = su_random_split_by_name(&training->random, "starts");
     for (int lane = 0; lane < count; lane++)
         envs->random[lane] = su_random_split(&starts, (uint64_t)first + (uint64_t)lane);
@@ -21,25 +27,11 @@ su_envs *su_training_envs(const su_training *training, int first, int count) {
     return envs;
 }
 
-static bool rows_are_finite(const float *rows, int count_of_rows, int lanes) {
-    int finite = 1;
-    for (int row = 0; row < count_of_rows; row++, rows += SU_LANES)
-        for (int lane = 0; lane < lanes; lane++)
-            finite &= fabsf(rows[lane]) < INFINITY;
-    return finite;
-}
-
-su_divergence su_step_checked(su_envs *envs) {
-    const su_task_type *type = envs->task->type;
-    const bool was_sound = rows_are_finite(envs->observation, type->observation_size, envs->count);
-    const bool is_driven = rows_are_finite(envs->control, type->control_size, envs->count);
-    su_envs_step(envs);
-    if (was_sound && !is_driven)
-        return SU_NETWORK_DIVERGED;
-    return was_sound && rows_are_finite(envs->reward, 1, envs->count) &&
-                   rows_are_finite(envs->observation, type->observation_size, envs->count)
-               ? SU_NOT_DIVERGED
-               : SU_TASK_DIVERGED;
+su_divergence su_divergence_in(const su_envs *envs) {
+    const su_fault fault = envs->health->fault;
+    if (fault == SU_SOUND)
+        return su_envs_failed(envs) ? SU_TASK_DIVERGED : SU_NOT_DIVERGED;
+    return fault == SU_BAD_CONTROL ? SU_NETWORK_DIVERGED : SU_TASK_DIVERGED;
 }
 
 void su_observe_into(su_batch *batch, const su_envs *envs, const su_policy *policy) {

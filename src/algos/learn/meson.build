@@ -5,6 +5,7 @@ sources += files(
   'learning.c',
   'minibatch.c',
   'ppo.c',
+  'ppo_settings.c',
   'replay.c',
   'rollout.c',
   'tally.c',

@@ -3,120 +3,47 @@
 // so a minibatch of one is sound, and the value loss is not clipped.
 #include <string.h>
 
-#include "algos/learn/minibatch.h"
-#include "algos/learn/rollout.h"
+#include "algos/learn/ppo_settings.h"
 #include "algos/task_policy.h"
 #include "core/numeric.h"
 
-typedef enum { HEAD_AUTO, HEAD_CATEGORICAL, HEAD_GAUSSIAN } head_choice;
-static const char *const head_names[] = {"auto", "categorical", "gaussian", NULL};
-
-typedef struct {
-    su_network_settings network;
-    su_rollout_settings experience;
-    int epochs, minibatches;
-    double lr, clip, entropy, value_weight, max_grad_norm, initial_std;
-    su_schedule lr_schedule, entropy_schedule;
-    bool normalize_advantages;
-    head_choice head;
-    int control_levels;
-    su_descent optimizer;
-    su_engine engine;
-} ppo_settings;
-
-#define EXPERIENCE(kind, field, value, low, high, ...)                                             \
-    {                                                                                              \
-        .name = #field, .type = (kind), .offset = offsetof(ppo_settings, experience.field),        \
-        .initial = (value), .min = (low), .max = (high), .help = __VA_ARGS__                       \
-    }
-
-static const su_setting settings_table[] = {
-    SU_NETWORK_SETTINGS("[64, 64]", "tanh"),
-    EXPERIENCE(SU_SETTING_COUNT, envs, "64", 1, 1 << 16, "Environments stepped side by side"),
-    EXPERIENCE(SU_SETTING_COUNT, rollout, "32", 1, 1 << 14,
-               "Steps in each environment between updates"),
-    SU_COUNT(ppo_settings, epochs, "4", 1, 1000, "Passes over each rollout"),
-    SU_COUNT(ppo_settings, minibatches, "8", 1, 1 << 20, "Adam steps in each pass"),
-    SU_REAL(ppo_settings, lr, "0.003", 0, 1e30, "Adam's rate"),
-    SU_CHOICE(ppo_settings, lr_schedule, "linear", su_schedule_names,
-              "How the rate falls to 0 over the budget"),
-    EXPERIENCE(SU_SETTING_REAL, gamma, "0.99", 0, 1, "Discount a step"),
-    EXPERIENCE(SU_SETTING_REAL, gae_lambda, "0.9", 0, 1,
-               "Weight of later TD errors in an advantage"),
-    SU_REAL(ppo_settings, clip, "0.2", 0, 1e6,
-            "How far a probability ratio may gain from leaving 1"),
-    SU_REAL(ppo_settings, entropy, "0.01", 0, 100, "Weight of the entropy bonus"),
-    SU_CHOICE(ppo_settings, entropy_schedule, "constant", su_schedule_names,
-              "How that weight falls to 0 over the budget"),
-    SU_REAL(ppo_settings, value_weight, "0.5", 0, 1000, "Weight of the critic's squared error"),
-    SU_REAL(ppo_settings, max_grad_norm, "0.5", 1e-9, 1e30,
-            "A longer gradient is scaled down to this"),
-    SU_FLAG(ppo_settings, normalize_advantages, "true",
-            "Give each rollout's advantages mean 0 and deviation 1"),
-    EXPERIENCE(SU_SETTING_FLAG, normalize_observations, "true", 0, 1,
-               "Scale inputs by their running mean and deviation"),
-    EXPERIENCE(SU_SETTING_FLAG, normalize_rewards, "true", 0, 1,
-               "Divide rewards by the running deviation of the discounted return"),
-    EXPERIENCE(SU_SETTING_REAL, reward_scale, "1", 1e-9, 1e9, "A further factor on rewards"),
-    SU_CHOICE(ppo_settings, head, "auto", head_names,
-              "The actor's distribution; auto is categorical on a discrete task"),
-    SU_CONTROL_LEVELS_SETTING(ppo_settings, "9"),
-    SU_REAL(ppo_settings, initial_std, "1", 1e-6, 100,
-            "First deviation of a Gaussian head, whose controls span -1 to 1"),
-    SU_DESCENT_SETTING(ppo_settings, "adam"),
-    SU_ENGINE_SETTING(ppo_settings),
-    {0},
-};
-
 enum { ACTOR, CRITIC, TERMS };
+
+// The first three are of a rollout's last epoch, and the others of the critic that valued it.
+enum { ENTROPY, KL, CLIP_FRACTION, VALUE_LOSS, EXPLAINED_VARIANCE, DIAGNOSTICS };
+static const char *const diagnostic_names[] = {
+    "entropy", "kl", "clip_fraction", "value_loss", "explained_variance", NULL};
+
+enum { SETTLING_ROLLOUTS = 48 }; // see su_settling_factor
 
 // Where the work on the present rollout stands.
 typedef struct {
     su_random random;
     int samples, updates, updates_done;
     double fraction_spent; // of the budget, when the rollout began
+    double diagnostics[DIAGNOSTICS];
 } ppo_state;
 
 typedef struct {
-    const ppo_settings *settings;
+    const su_ppo_settings *settings;
     su_progress *progress;
     ppo_state *state;
     float *parameters; // the actor, its log deviations, a gap, the critic
     size_t deviations_at, critic_at;
     su_agent agent;
     su_rollout *rollout;
+    float *advantage, *target; // [steps][envs]
     su_minibatcher *minibatcher;
     int *order;          // [samples], shuffled for each epoch
     const int *selected; // the minibatch under way, within `order`
     float per_sample, entropy_weight;
-    float **softmax; // for each thread, probabilities and then their logarithms
+    float **softmax;           // for each thread, probabilities and then their logarithms
+    float (*sums)[VALUE_LOSS]; // of the actor's diagnostics, for each pass of a minibatch
+    bool is_watched;           // whether those are wanted
 } ppo;
 
-static bool is_categorical(const ppo_settings *settings, const su_task *task) {
-    return settings->head == HEAD_AUTO ? task->type->control_levels > 0
-                                       : settings->head == HEAD_CATEGORICAL;
-}
-
-static bool accepts(const su_plan *plan, su_error *error) {
-    const ppo_settings *settings = plan->settings;
-    const su_task *task = plan->task;
-    const double samples = (double)settings->experience.envs * settings->experience.rollout;
-    if (settings->minibatches > samples)
-        return su_fail_setting(error, "minibatches",
-                               "%d is more than the %.0f samples of envs times rollout",
-                               settings->minibatches, samples);
-    if (plan->budget.unit == SU_STEPS && plan->budget.amount < settings->experience.envs)
-        return su_fail_setting(error, "budget",
-                               "%d steps would train nothing, as each of the %d envs needs one",
-                               (int)plan->budget.amount, settings->experience.envs);
-    const int sample_size = SU_ACTION + task->type->control_size + task->type->observation_size;
-    return su_check_floats("envs", samples * sample_size, error) &&
-           (!is_categorical(settings, task) ||
-            su_check_discrete_policy(task, &settings->network, settings->control_levels, error));
-}
-
 static void create_networks(ppo *self, const su_training *training) {
-    const ppo_settings *settings = self->settings;
+    const su_ppo_settings *settings = self->settings;
     const su_policy *policy = self->agent.policy;
     const su_shape critic_shape = su_task_shape(training->task, &settings->network, 1);
     self->deviations_at = su_shape_parameters(&policy->shape);
@@ -138,26 +65,28 @@ static void create_networks(ppo *self, const su_training *training) {
     su_init_orthogonal(self->parameters, &policy->shape, &random, 0.01);
     su_init_orthogonal(self->parameters + self->critic_at, &critic_shape, &random, 1);
     for (size_t i = self->deviations_at; i < actor_end; i++)
-        self->parameters[i] = (float)log(settings->initial_std);
+        self->parameters[i] = (float)log(settings->initial_std / (training->start_from ? 3 : 1));
     self->agent.actor = self->parameters;
     self->agent.log_deviation = self->parameters + self->deviations_at;
     self->agent.critic = self->parameters + self->critic_at;
 }
 
 static void *create(const su_training *training) {
-    const ppo_settings *settings = training->settings;
+    const su_ppo_settings *settings = training->settings;
     su_arena *arena = training->arena;
-    su_policy *policy =
-        is_categorical(settings, training->task)
-            ? su_discrete_policy(arena, training->task, &settings->network,
-                                 settings->control_levels)
-            : su_continuous_policy(arena, training->task, &settings->network, SU_HEAD_CLIP);
+    su_policy *policy = su_task_policy(arena, training->task, &settings->network,
+                                       su_ppo_head(training->task, settings, training->start_from),
+                                       settings->control_levels);
+    const size_t samples = (size_t)su_rollout_samples(&settings->experience);
     ppo *self = SU_SCRATCH(arena, ppo, 1);
     if (arena->failed)
         return NULL;
     *self = (ppo){.settings = settings, .progress = training->progress, .agent.policy = policy};
     self->state = SU_STATE(arena, ppo_state, 1);
-    self->order = SU_STATE(arena, int, (size_t)su_rollout_samples(&settings->experience));
+    self->order = SU_STATE(arena, int, samples);
+    self->advantage = SU_SCRATCH(arena, float, samples);
+    self->target = SU_SCRATCH(arena, float, samples);
+    self->sums = su_arena_scratch(arena, SU_DIVIDE_UP(samples, SU_LANES), sizeof *self->sums);
     const int threads = su_worker_threads(training->worker);
     self->softmax = SU_SCRATCH(arena, float *, (size_t)threads);
     for (int i = 0; self->softmax && i < threads; i++)
@@ -168,7 +97,52 @@ static void *create(const su_training *training) {
         return NULL;
     self->state->random = su_random_split_by_name(&training->random, "shuffles");
     self->rollout = su_rollout_create(training, &settings->experience, &self->agent);
+    if (training->start_from)
+        memcpy(self->parameters, policy->parameters, self->deviations_at * sizeof(float));
+    su_progress_declare(self->progress, diagnostic_names);
     return self->rollout ? self : NULL;
+}
+
+// Generalised advantage estimation (Schulman et al., 2016): A = δ + γλ·A′, where
+// δ = r + γV(s′) − V(s), and nothing is taken from the next episode. The critic's target is V + A.
+static void estimate_advantages(const ppo *self) {
+    const su_rollout *r = self->rollout;
+    const int envs = r->settings->envs, samples = self->state->samples;
+    const float gamma = (float)r->settings->gamma, lambda = (float)self->settings->gae_lambda;
+    const float reward_factor = (float)(self->settings->reward_scale * r->reward_factor);
+    for (int i = samples - 1; i >= 0; i--) {
+        const float next_value = r->ended[i] ? r->final_value[i] : r->value[i + envs];
+        const float later = r->ended[i] || i + envs >= samples ? 0 : self->advantage[i + envs];
+        const float delta = reward_factor * r->reward[i] + gamma * next_value - r->value[i];
+        self->advantage[i] = delta + gamma * lambda * later;
+        self->target[i] = self->advantage[i] + r->value[i];
+    }
+}
+
+static double variance_of(double *mean, const float *values, int count) {
+    double sum = 0, squares = 0;
+    for (int i = 0; i < count; i++) {
+        sum += values[i];
+        squares += (double)values[i] * values[i];
+    }
+    *mean = sum / count;
+    return fmax(squares / count - *mean * *mean, 0);
+}
+
+static void complete_samples(const ppo *self) {
+    const int samples = self->state->samples;
+    estimate_advantages(self);
+    double mean, mean_target, *diagnostics = self->state->diagnostics;
+    const double variance = variance_of(&mean, self->advantage, samples);
+    memset(diagnostics, 0, sizeof self->state->diagnostics);
+    diagnostics[VALUE_LOSS] = variance + mean * mean;
+    diagnostics[EXPLAINED_VARIANCE] =
+        1 - variance / variance_of(&mean_target, self->target, samples);
+    const float shift = (float)mean, scale = (float)(1 / sqrt(variance + 1e-8));
+    for (int i = 0; self->settings->normalize_advantages && samples > 1 && i < samples; i++)
+        self->advantage[i] = (self->advantage[i] - shift) * scale;
+    su_rollout_fill(self->rollout, SU_ADVANTAGE, self->advantage);
+    su_rollout_fill(self->rollout, SU_VALUE_TARGET, self->target);
 }
 
 // Some samples of a minibatch, after their forward pass through one network.
@@ -177,43 +151,66 @@ typedef struct {
     int count, stride;
     const float *output;
     float *output_gradient;
+    float *sums; // of the actor's diagnostics, or NULL
 } pass;
 
 // Replaces each new log-probability by the loss's gradient with respect to it. The loss is
 // −min(ratio·A, clip(ratio)·A), which is flat once the ratio has gained all that it may.
 static void differentiate_objective(float *values, const ppo *self, const pass *p) {
     const float clip = (float)self->settings->clip;
-    float advantage[SU_LONGEST_PASS];
+    float advantage[SU_LONGEST_PASS], log_ratio[SU_LONGEST_PASS];
     for (int i = 0; i < p->count; i++) {
-        values[i] -= p->sample[i][SU_LOG_PROBABILITY];
+        values[i] = log_ratio[i] = values[i] - p->sample[i][SU_LOG_PROBABILITY];
         advantage[i] = p->sample[i][SU_ADVANTAGE];
     }
     su_exp_each(values, p->count);
+    if (p->sums) {
+        float kl = 0, clipped = 0;
+        for (int i = 0; i < p->count; i++) {
+            kl += values[i] - 1 - log_ratio[i];
+            clipped += (float)(fabsf(values[i] - 1) > clip);
+        }
+        p->sums[KL] += kl;
+        p->sums[CLIP_FRACTION] += clipped;
+    }
     for (int i = 0; i < p->count; i++) {
         const float gain = copysignf(1, advantage[i]) * (values[i] - 1);
         values[i] *= -advantage[i] * self->per_sample * (float)(gain <= clip);
     }
 }
 
+// Each choice has a softmax of its own, and their log-probabilities and entropies add up.
 static void differentiate_categorical(const ppo *self, const pass *p, int thread) {
-    const int actions = su_shape_outputs(&self->agent.policy->shape), stride = p->stride;
-    float *probability = self->softmax[thread], *log_probability = probability + actions * stride;
-    su_softmax(probability, log_probability, p->output, actions, stride, p->count);
-    float slope[SU_LONGEST_PASS] = {0}, entropy[SU_LONGEST_PASS] = {0};
-    for (int i = 0; i < p->count; i++)
-        slope[i] = log_probability[(int)p->sample[i][SU_ACTION] * stride + i];
+    const su_policy *policy = self->agent.policy;
+    const int choices = su_action_size(policy), stride = p->stride;
+    float *probability = self->softmax[thread];
+    float *log_probability = probability + su_shape_outputs(&policy->shape) * stride;
+    float slope[SU_LONGEST_PASS] = {0};
+    for (int c = 0, first = 0; c < choices; first += su_options(policy, c++) * stride) {
+        su_softmax(probability + first, log_probability + first, p->output + first,
+                   su_options(policy, c), stride, p->count);
+        for (int i = 0; i < p->count; i++)
+            slope[i] += log_probability[first + (int)p->sample[i][SU_ACTION + c] * stride + i];
+    }
     differentiate_objective(slope, self, p);
 
-    for (int row = 0; row < actions * stride; row += stride)
-        for (int i = 0; i < p->count; i++)
-            entropy[i] -= probability[row + i] * log_probability[row + i];
     const float bonus = self->entropy_weight * self->per_sample;
-    for (int row = 0; row < actions * stride; row += stride)
+    for (int c = 0, first = 0; c < choices; first += su_options(policy, c++) * stride) {
+        const int end = first + su_options(policy, c) * stride;
+        float entropy[SU_LONGEST_PASS] = {0};
+        for (int row = first; row < end; row += stride)
+            for (int i = 0; i < p->count; i++)
+                entropy[i] -= probability[row + i] * log_probability[row + i];
+        for (int row = first; row < end; row += stride)
+            for (int i = 0; i < p->count; i++)
+                p->output_gradient[row + i] =
+                    probability[row + i] *
+                    (bonus * (log_probability[row + i] + entropy[i]) - slope[i]);
         for (int i = 0; i < p->count; i++)
-            p->output_gradient[row + i] =
-                probability[row + i] * (bonus * (log_probability[row + i] + entropy[i]) - slope[i]);
-    for (int i = 0; i < p->count; i++)
-        p->output_gradient[(int)p->sample[i][SU_ACTION] * stride + i] += slope[i];
+            p->output_gradient[first + (int)p->sample[i][SU_ACTION + c] * stride + i] += slope[i];
+        for (int i = 0; p->sums && i < p->count; i++)
+            p->sums[ENTROPY] += entropy[i];
+    }
 }
 
 // A Gaussian's entropy is its log deviation, and a constant.
@@ -228,6 +225,8 @@ static void differentiate_gaussian(const ppo *self, const pass *p, float *gradie
             z[i] = (p->sample[i][SU_ACTION + d] - p->output[d * p->stride + i]) * precision[d];
             slope[i] -= z[i] * z[i] / 2 + log_deviation;
         }
+        if (p->sums)
+            p->sums[ENTROPY] += (float)p->count * (log_deviation + (float)log(2 * M_PI * M_E) / 2);
     }
     differentiate_objective(slope, self, p);
     for (int d = 0; d < dimensions; d++) {
@@ -257,52 +256,36 @@ static void add_gradient(void *context, float *gradient, int term, int first, in
     p.count = count;
     p.stride = batch->stride;
     p.output_gradient = su_batch_output_gradient(batch);
-    for (int i = 0; i < count; i++) {
+    p.sums = self->is_watched ? self->sums[first / SU_LANES] : NULL;
+    for (int i = 0; i < count; i++)
         p.sample[i] =
             rollout->samples + (size_t)self->selected[first + i] * (size_t)rollout->sample_size;
-        su_batch_put(batch, i, p.sample[i] + rollout->observation_at);
-    }
+    su_batch_gather(batch, p.sample, rollout->observation_at, count);
     p.output = su_forward(batch, self->parameters + at, count);
     if (term == CRITIC)
         differentiate_value(self, &p);
-    else if (self->agent.policy->head == SU_HEAD_ARGMAX)
+    else if (!su_head_squashes(self->agent.policy->head))
         differentiate_categorical(self, &p, thread);
     else
         differentiate_gaussian(self, &p, gradient);
     su_backward(batch, gradient + at, self->parameters + at, count);
 }
 
-static void normalize_advantages(const su_rollout *rollout, int samples) {
-    float *first = rollout->samples + SU_ADVANTAGE,
-          *end = first + (size_t)samples * (size_t)rollout->sample_size;
-    double sum = 0, squares = 0;
-    for (const float *advantage = first; advantage < end; advantage += rollout->sample_size) {
-        sum += *advantage;
-        squares += (double)*advantage * *advantage;
-    }
-    const double variance = fmax(squares / samples - (sum / samples) * (sum / samples), 0);
-    const float mean = (float)(sum / samples), scale = (float)(1 / sqrt(variance + 1e-8));
-    for (float *advantage = first; advantage < end; advantage += rollout->sample_size)
-        *advantage = (*advantage - mean) * scale;
-}
-
 // A budget in steps shortens the last rollout; one in episodes is met by whole rollouts.
 static bool collect(ppo *self) {
-    const ppo_settings *settings = self->settings;
+    const su_ppo_settings *settings = self->settings;
     const int64_t left = su_progress_left(self->progress);
     int64_t steps = left > 0 ? settings->experience.rollout : 0;
     if (self->progress->budget.unit == SU_STEPS)
         steps = SU_MIN(steps, left / settings->experience.envs);
     if (steps <= 0)
         return false;
-    su_before_steps(&self->rollout->training, steps * settings->experience.envs);
     ppo_state *state = self->state;
     state->fraction_spent = su_progress_fraction(self->progress);
     state->samples = su_rollout_collect(self->rollout, (int)steps);
     state->updates = settings->epochs * SU_MIN(settings->minibatches, state->samples);
     state->updates_done = 0;
-    if (settings->normalize_advantages && state->samples > 1)
-        normalize_advantages(self->rollout, state->samples);
+    complete_samples(self);
     return !self->progress->diverged;
 }
 
@@ -314,8 +297,29 @@ static void shuffle(int *order, int count, su_random *random) {
     }
 }
 
+static void log_diagnostics(const ppo *self, int count) {
+    ppo_state *state = self->state;
+    for (int i = 0; i < SU_DIVIDE_UP(count, SU_LANES); i++)
+        for (int k = 0; k < VALUE_LOSS; k++) {
+            state->diagnostics[k] += (double)self->sums[i][k] / state->samples;
+            self->sums[i][k] = 0;
+        }
+    if (state->updates_done == state->updates)
+        su_progress_log(self->progress, state->diagnostics);
+}
+
+// Takes back a part of the actor's step. The policy still has the weights from before it.
+static void settle(const ppo *self) {
+    const su_rollout *rollout = self->rollout;
+    const float kept = (float)su_settling_factor(
+        &rollout->training, (double)SETTLING_ROLLOUTS * su_rollout_samples(rollout->settings));
+    float *before = self->agent.policy->parameters;
+    for (size_t i = 0; kept < 1 && i < self->deviations_at; i++)
+        self->parameters[i] = before[i] += kept * (self->parameters[i] - before[i]);
+}
+
 static bool update(ppo *self) {
-    const ppo_settings *settings = self->settings;
+    const su_ppo_settings *settings = self->settings;
     ppo_state *state = self->state;
     const int64_t minibatches = state->updates / settings->epochs;
     const int64_t index = state->updates_done++ % minibatches;
@@ -324,6 +328,7 @@ static bool update(ppo *self) {
     const int first = (int)(index * state->samples / minibatches);
     const int count = (int)((index + 1) * state->samples / minibatches) - first;
     self->selected = self->order + first;
+    self->is_watched = state->updates_done > state->updates - minibatches;
     self->per_sample = 1 / (float)count;
     self->entropy_weight =
         (float)(settings->entropy *
@@ -335,7 +340,10 @@ static bool update(ppo *self) {
     if (!su_minibatch_step(self->minibatcher, self->parameters, &loss, count, rate,
                            settings->max_grad_norm))
         su_progress_diverge(self->progress, SU_NETWORK_DIVERGED);
+    settle(self);
     self->progress->updates++;
+    if (self->is_watched)
+        log_diagnostics(self, count);
     return !self->progress->diverged;
 }
 
@@ -354,9 +362,9 @@ const su_algorithm su_ppo = {
     .name = "ppo",
     .summary = "Proximal policy optimisation, with GAE over many environments",
     .revision = 1,
-    .settings = settings_table,
-    .settings_size = sizeof(ppo_settings),
+    .settings = su_ppo_settings_table,
+    .settings_size = sizeof(su_ppo_settings),
     .budget = {SU_STEPS, 1000000},
-    .accepts = accepts,
+    .accepts = su_ppo_accepts,
     .learner = &(const su_learner){create, advance, policy},
 };

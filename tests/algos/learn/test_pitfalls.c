@@ -9,11 +9,12 @@ static const char STILL[] = "mode=1 max_steps=5";
 static void a_time_limit_does_not_end_the_world(void **state) {
     (void)state;
     static const char *const cases[][2] = {
-        {"actor-critic", "hidden=[4] activation=tanh gamma=0.9 critic_lr=0.01"},
+        {"actor-critic", "hidden=[4] activation=tanh gamma=0.9 critic_lr=0.01 critic_norm=false "
+                         "normalize_rewards=false normalize_observations=false"},
         {"ppo", "hidden=[4] gamma=0.9 envs=4 rollout=8 minibatches=1 lr=0.05 "
                 "normalize_rewards=false normalize_observations=false"},
         {"dqn", "hidden=[4] activation=tanh gamma=0.9 control_levels=2 reward_scale=1 batch=16 "
-                "warmup=0 target_every=10 lr=0.03"},
+                "scale_inputs=false warmup=0 target_every=10 lr=0.03"},
     };
     for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
         const spied_run run = spy_on(cases[i][0], cases[i][1], STILL, 10000);
@@ -123,7 +124,8 @@ static void no_two_seeds_runs_or_phases_share_a_start(void **state) {
 static void a_generation_shares_its_starts_and_the_next_gets_others(void **state) {
     (void)state;
     enum { POPULATION = 6, STARTS = 3, GENERATIONS = 4 };
-    su_experiment experiment = experiment_on(spy_task(""), "ga", "population=6 starts=3");
+    su_experiment experiment =
+        experiment_on(spy_task(""), "ga", "population=6 starts=3 measure_inputs=false");
     experiment.budget = (su_budget){SU_EPISODES, POPULATION * STARTS * GENERATIONS};
     assert_int_equal(result_of(&experiment, 0).episodes, experiment.budget.amount);
     const spy_log *log = log_of(experiment.task);
@@ -201,14 +203,15 @@ static void the_learned_input_scaling_is_saved_with_the_policy(void **state) {
 static void an_oversized_grid_of_controls_is_refused(void **state) {
     (void)state;
     su_task *task = spy_task("");
-    static const char *const cases[][2] = {{"actor-critic", "control_levels=65"},
+    static const char *const cases[][2] = {{"actor-critic", "control_levels=65 head=grid"},
                                            {"ppo", "control_levels=65 head=categorical"},
                                            {"dqn", "control_levels=65"}};
     for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
         const su_algorithm *algorithm = su_algorithm_find(cases[i][0], NULL);
         su_error error;
         const void *settings = settings_from(&task->arena, algorithm, cases[i][1]);
-        assert_false(su_algorithm_check(algorithm, settings, task, &error));
+        const su_plan plan = {.settings = settings, .task = task, .budget = algorithm->budget};
+        assert_false(su_algorithm_accepts(algorithm, plan, &error));
         assert_contains(error.message, "control_levels: 65 levels in 2 dimensions make 4225");
     }
     su_task_destroy(task);

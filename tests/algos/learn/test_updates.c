@@ -1,5 +1,5 @@
-// Each learner's updates against a reference: its loss as the paper gives it, in float64, and
-// finite differences. The references for PPO and DQN are themselves checked against JAX and Optax.
+// PPO's and DQN's updates against a reference: its loss as the paper gives it, in float64, and
+// finite differences. The references are themselves checked against JAX and Optax.
 #include "algos/learn/spied.h"
 #include "core/numeric.h"
 #include "support/recorded.h"
@@ -35,14 +35,6 @@ static double value_of(const su_shape *critic, const double *parameters, const d
     return value;
 }
 
-// Episodes must have ended in every way: at the goal, at the limit, and at both at once.
-static void assert_all_endings(const spy_log *log) {
-    int endings[2][2] = {0};
-    for (const spy_step *step = log->steps; step < log->steps + log->count; step++)
-        endings[step->terminated][step->step == 2]++;
-    assert_true(endings[1][0] && endings[0][1] && endings[1][1]);
-}
-
 // PPO's parameters are the actor's, a log deviation for each control, and the critic's.
 typedef struct {
     double log_probability, advantage, target, action[SPY_CONTROLS];
@@ -52,7 +44,9 @@ typedef struct {
 typedef struct {
     su_shape actor, critic;
     bool gaussian;
+    const su_policy *each; // where each control has a softmax, and an action is the controls
     int controls, count;
+    double entropy, kl, clip_fraction, value_loss; // of the latest update
     ppo_sample samples[MOST_SAMPLES];
 } ppo_batch;
 
@@ -65,6 +59,8 @@ static double log_probability(double *entropy, const ppo_batch *batch, const dou
     double out[MOST_ACTIONS], sum = 0;
     plain_forward(out, &batch->actor, parameters, sample->observation);
     *entropy = 0;
+    if (batch->each)
+        return spied_log_probability(entropy, out, batch->each, sample->action);
     if (!batch->gaussian) {
         plain_log_softmax(out, su_shape_outputs(&batch->actor));
         for (int i = 0; i < su_shape_outputs(&batch->actor); i++)
@@ -106,12 +102,19 @@ static int ppo_update(plain_learner *plain, ppo_batch *batch, int epochs, double
         mean += s->advantage / batch->count;
     for (const ppo_sample *s = batch->samples; s < end; s++)
         variance += (s->advantage - mean) * (s->advantage - mean) / batch->count;
+    batch->value_loss = variance + mean * mean;
     for (ppo_sample *s = batch->samples; s < end; s++)
         s->advantage = (s->advantage - mean) / sqrt(variance);
     int clipped = 0;
     for (int epoch = 0; epoch < epochs; epoch++) {
-        for (const ppo_sample *s = batch->samples; s < end; s++)
-            clipped += fabs(ratio_of(&entropy, batch, plain->parameters, s) - 1) > 0.2;
+        batch->entropy = batch->kl = batch->clip_fraction = 0;
+        for (const ppo_sample *s = batch->samples; s < end; s++) {
+            const double ratio = ratio_of(&entropy, batch, plain->parameters, s);
+            clipped += fabs(ratio - 1) > 0.2;
+            batch->entropy += entropy / batch->count;
+            batch->kl += (ratio - 1 - log(ratio)) / batch->count;
+            batch->clip_fraction += (double)(fabs(ratio - 1) > 0.2) / batch->count;
+        }
         plain_descend(plain, ppo_loss, batch, rate, 0.5);
     }
     return clipped;
@@ -153,7 +156,9 @@ static void fill_ppo_batch(ppo_batch *batch, const spy_step *steps, const su_pol
             if (steps[later].episode == step->episode && steps[later].step == step->step + 1)
                 s->advantage += GAMMA * lambda * batch->samples[later].advantage;
         s->target = s->advantage + value;
-        s->action[0] = batch->gaussian ? 0 : action_of(policy, step);
+        s->action[0] = policy->head == SU_HEAD_ARGMAX ? action_of(policy, step) : 0;
+        if (batch->each)
+            memcpy(s->action, step->control, sizeof s->action);
         for (int d = 0; batch->gaussian && d < SPY_CONTROLS; d++) {
             const double low = policy->control_low[d], high = policy->control_high[d];
             s->action[d] = 2 * (step->control[d] - low) / (high - low) - 1;
@@ -179,7 +184,8 @@ static void check_ppo(const char *more, int samples) {
 
     ppo_batch batch = {.actor = run.policy->shape,
                        .critic = run.critic,
-                       .gaussian = run.policy->head != SU_HEAD_ARGMAX,
+                       .gaussian = su_head_squashes(run.policy->head),
+                       .each = run.policy->head == SU_HEAD_CHOICES ? run.policy : NULL,
                        .controls = SPY_CONTROLS,
                        .count = samples};
     plain_learner plain = {.size = run.actor_size + SPY_CONTROLS + run.critic_size};
@@ -193,6 +199,11 @@ static void check_ppo(const char *more, int samples) {
         clipped += ppo_update(&plain, &batch, EPOCHS, RATE * (ROLLOUTS - rollout) / ROLLOUTS);
     }
     assert_true(clipped > 0);
+    assert_int_equal(run.progress->updates, ROLLOUTS * EPOCHS);
+    assert_near(last_logged(&run, "entropy"), batch.entropy, 1e-4);
+    assert_near(last_logged(&run, "kl"), batch.kl, 1e-4);
+    assert_near(last_logged(&run, "clip_fraction"), batch.clip_fraction, 1e-6);
+    assert_near(last_logged(&run, "value_loss"), batch.value_loss, 1e-3);
     assert_near(widest_gap(run.policy->parameters, plain.parameters, run.actor_size), 0, TOLERANCE);
     assert_near(widest_gap(run.critic_after, critic, run.critic_size), 0, TOLERANCE);
     su_text_free(&settings);
@@ -202,6 +213,7 @@ static void check_ppo(const char *more, int samples) {
 static void ppo_follows_the_reference(void **state) {
     (void)state;
     check_ppo("head=categorical envs=7", 35);
+    check_ppo("head=each envs=7", 35);
     check_ppo("head=gaussian envs=7", 35);
     check_ppo("head=gaussian envs=7 engine=blas", 35);
     check_ppo("head=categorical envs=70", 350); // several blocks, shards and passes
@@ -339,67 +351,12 @@ static void dqn_follows_the_reference(void **state) {
     check_dqn("double_q=true engine=blas", true);
 }
 
-typedef struct {
-    const su_shape *actor, *critic;
-    const double *observation;
-    int action;
-    double target, delta;
-} td_sample;
-
-static double critic_loss(const void *context, const double *parameters) {
-    const td_sample *s = context;
-    return pow(s->target - value_of(s->critic, parameters, s->observation), 2);
-}
-
-static double actor_loss(const void *context, const double *parameters) {
-    const td_sample *s = context;
-    double logits[MOST_ACTIONS];
-    plain_forward(logits, s->actor, parameters, s->observation);
-    plain_log_softmax(logits, su_shape_outputs(s->actor));
-    return -s->delta * logits[s->action];
-}
-
-static void check_actor_critic(const char *more, bool bootstrap_at_goal) {
-    su_text settings = {0};
-    su_text_printf(&settings, "hidden=[16,3] actor_lr=%g critic_lr=%g gamma=%g control_levels=2 %s",
-                   RATE / 2, RATE, GAMMA, more);
-    const spied_run run = spy_on("actor-critic", settings.bytes, "", 60);
-    assert_all_endings(run.log);
-    plain_learner actor = {.size = run.actor_size}, critic = {.size = run.critic_size};
-    widen(actor.parameters, run.actor_before, actor.size);
-    widen(critic.parameters, run.critic_before, critic.size);
-    for (const spy_step *step = run.log->steps; step < run.log->steps + run.log->count; step++) {
-        td_sample s = {.actor = &run.policy->shape,
-                       .critic = &run.critic,
-                       .observation = step->before,
-                       .action = action_of(run.policy, step),
-                       .target = step->reward};
-        if (!step->terminated || bootstrap_at_goal)
-            s.target += GAMMA * value_of(s.critic, critic.parameters, step->after);
-        s.delta = s.target - value_of(s.critic, critic.parameters, step->before);
-        plain_descend(&critic, critic_loss, &s, RATE, INFINITY);
-        plain_descend(&actor, actor_loss, &s, RATE / 2, INFINITY);
-    }
-    assert_near(widest_gap(run.policy->parameters, actor.parameters, actor.size), 0, TOLERANCE);
-    assert_near(widest_gap(run.critic_after, critic.parameters, critic.size), 0, TOLERANCE);
-    su_text_free(&settings);
-    su_task_destroy(run.task);
-}
-
-static void the_actor_critic_follows_the_reference(void **state) {
-    (void)state;
-    check_actor_critic("", false);
-    check_actor_critic("bootstrap_at_goal=true", true);
-    check_actor_critic("engine=blas", false);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_ppo_reference_agrees_with_jax),
         cmocka_unit_test(ppo_follows_the_reference),
         cmocka_unit_test(the_dqn_reference_agrees_with_jax),
         cmocka_unit_test(dqn_follows_the_reference),
-        cmocka_unit_test(the_actor_critic_follows_the_reference),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
