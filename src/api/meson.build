@@ -2,6 +2,7 @@ sources += files(
   'network.c',
   'optimizer.c',
   'policy.c',
+  'python.c',
   'simulator.c',
   'study.c',
 )
