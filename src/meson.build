@@ -5,6 +5,7 @@ float32_lane_sources = []
 
 subdir('core')
 subdir('env')
+subdir('env/python')
 subdir('nn')
 subdir('policy')
 subdir('eval')

@@ -36,6 +36,7 @@ void su_yaml_write(su_text *yaml, const json_t *tree);
 
 // The node as JSON, which su_node_from_json turns into the same node. NULL if memory runs out.
 json_t *su_node_json(const su_node *node);
+json_t *su_node_json_with(const su_node *node, json_t *(*type_scalar)(const char *text));
 const su_node *su_node_from_json(su_arena *arena, const json_t *tree, const char *origin,
                                  su_error *error);
 

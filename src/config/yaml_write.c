@@ -115,11 +115,15 @@ static json_t *scalar_json(const char *text) {
 }
 
 json_t *su_node_json(const su_node *node) {
+    return su_node_json_with(node, scalar_json);
+}
+
+json_t *su_node_json_with(const su_node *node, json_t *(*type_scalar)(const char *text)) {
     if (node->kind == SU_NODE_EMPTY || node->kind == SU_NODE_SCALAR)
-        return node->kind == SU_NODE_EMPTY ? json_null() : scalar_json(node->text);
+        return node->kind == SU_NODE_EMPTY ? json_null() : type_scalar(node->text);
     json_t *tree = node->kind == SU_NODE_LIST ? json_array() : json_object();
     for (size_t i = 0; tree && i < node->count; i++) {
-        json_t *item = su_node_json(&node->items[i]);
+        json_t *item = su_node_json_with(&node->items[i], type_scalar);
         if (json_is_array(tree) ? json_array_append_new(tree, item)
                                 : json_object_set_new(tree, node->items[i].key, item)) {
             json_decref(tree);

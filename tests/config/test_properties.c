@@ -31,7 +31,7 @@ static size_t append_random_grid(su_text *text, su_random *random, uint32_t axes
         {"task", "Acrobot-v1", "AcrobotHeight-v0", "Pendulum-v1"},
         {"hidden", "4", "[8, 2]", "[]"},
         {"task.max_steps", "5", "1e2", "1_000"},
-        {"budget.steps", "1", "1e13", "77"},
+        {"budget.steps", "1e8", "1e13", "77_000_001"},
         {"runs", "1", "10", "2"},
     };
     su_text_printf(text, "  - {task: CartPole-v1, algorithm: es, step_size: %.17g, sweep: {",

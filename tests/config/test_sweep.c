@@ -6,18 +6,18 @@
 static void a_sweep_is_a_grid(void **state) {
     (void)state;
     su_study *study = read_text(ES "    hidden: 99\n    sweep: {task.mass2: [1, 2], hidden: [4, "
-                                   "[128, 64]], budget.steps: [1e3]}\n",
+                                   "[128, 64]], budget.steps: [1e5]}\n",
                                 NULL);
     assert_int_equal(study->experiment_count, 4);
     const su_experiment *cell = &study->experiments[1];
-    assert_string_equal(cell->name, "e[hidden=128x64,budget.steps=1000,task.mass2=1]");
+    assert_string_equal(cell->name, "e[hidden=128x64,budget.steps=100000,task.mass2=1]");
     assert_string_equal(cell->group, "e");
     assert_int_equal(cell->swept_count, 3);
     assert_string_equal(cell->swept[1].key, "hidden");
     assert_string_equal(cell->swept[1].value, "[128, 64]");
     assert_setting(cell, "hidden", "[128, 64]");
     assert_int_equal(cell->budget.unit, SU_STEPS);
-    assert_int_equal(cell->budget.amount, 1000);
+    assert_int_equal(cell->budget.amount, 100000);
     assert_task_setting(cell, "mass2", "1");
     assert_task_setting(cell + 1, "mass2", "2");
     assert_setting(cell + 1, "hidden", "[4]");
@@ -103,8 +103,8 @@ static void an_override_means_what_it_would_in_the_file(void **state) {
                    "runs: 1000\ntitle: 'a: b=c'\n" ES "    offspring: 100\n    hidden: [3, 4]\n");
     assert_same_as(ES, SET("experiments.e.task.mass2=2"),
                    "experiments: {e: {task: {name: Acrobot-v1, mass2: 2}, algorithm: es}}");
-    assert_same_as(ES "    budget: {episodes: 5}\n", SET("experiments.e.budget.steps=7"),
-                   ES "    budget: {steps: 7}\n");
+    assert_same_as(ES "    budget: {episodes: 5}\n", SET("experiments.e.budget.steps=7e5"),
+                   ES "    budget: {steps: 7e5}\n");
     assert_same_as("", SET("experiments.e={task: Acrobot-v1, algorithm: es}"), ES);
     assert_same_as(ES, SET("experiments.e.sweep.task.mass2=[1, 2]"), SWEEP("task.mass2: [1, 2]"));
 }
@@ -124,10 +124,10 @@ static void an_override_reaches_only_what_it_names(void **state) {
 
 static void an_override_narrows_a_sweep(void **state) {
     (void)state;
-    const char *swept = SWEEP("hidden: [4, 8], budget.episodes: [1, 2]");
-    assert_names(swept, SET("experiments.e.hidden=[2, 2]", "experiments.e.budget.episodes=9"),
-                 "e[hidden=2x2,budget.episodes=9] ");
-    assert_names(swept, SET("experiments.e.budget.steps=9"), "e[hidden=4] e[hidden=8] ");
+    const char *swept = SWEEP("hidden: [4, 8], budget.episodes: [1e3, 2e3]");
+    assert_names(swept, SET("experiments.e.hidden=[2, 2]", "experiments.e.budget.episodes=900"),
+                 "e[hidden=2x2,budget.episodes=900] ");
+    assert_names(swept, SET("experiments.e.budget.steps=9e5"), "e[hidden=4] e[hidden=8] ");
     assert_names(swept, SET("experiments.e.sweep={}"), "e ");
 }
 
