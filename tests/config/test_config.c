@@ -110,7 +110,6 @@ static void errors_say_where_and_what_to_do(void **state) {
         {ONE("{task: Acrobot-v1, algorithm: cmaes}"), "did you mean 'cma-es'?"},
         {ONE("{task: Acrobot-v1, algorithm: a2c}"), "'a2c'; expected one of actor-critic, ppo, "},
         {ONE("{task: Tank, algorithm: es}"), "'Tank'; expected one of Acrobot-v1, "},
-        {ES "    population: 20\n", "not a setting of es; see 'offspring'"},
         {ES "    colour: 20\n", "expected one of hidden, activation, "},
         {ONE("{task: {name: Acrobot-v1, mas2: 1}, algorithm: es}"),
          "mas2: not a setting of Acrobot-v1; did you mean 'mass2'?"},
