@@ -111,13 +111,16 @@ void su_meter_clear(su_meter *meter) {
 
 void su_meter_finish(su_meter *meter, const su_study_progress *progress) {
     su_meter_clear(meter);
+    su_text line = {0};
     if (progress->finished == progress->kept)
-        fputs("Nothing new to train", stderr);
+        su_text_printf(&line, "Nothing new to train");
     else
-        fprintf(stderr, "Trained %s in %s, at %s",
-                su_counted((double)(progress->finished - progress->kept), "run").text,
-                duration_text(progress->seconds).text, speed_text(progress).text);
+        su_text_printf(&line, "Trained %s in %s, at %s",
+                       su_counted((double)(progress->finished - progress->kept), "run").text,
+                       duration_text(progress->seconds).text, speed_text(progress).text);
     if (progress->diverged)
-        fprintf(stderr, "; %s diverged", su_counted((double)progress->diverged, "run").text);
-    fputs("\n\n", stderr);
+        su_text_printf(&line, "; %s diverged", su_counted((double)progress->diverged, "run").text);
+    if (!line.failed)
+        fprintf(stderr, "%s\n\n", line.bytes);
+    su_text_free(&line);
 }

@@ -13,10 +13,16 @@ static const su_option options[] = {
     {0},
 };
 
+void su_print_notice(void *unused, const char *message) {
+    (void)unused;
+    fprintf(stderr, "swingup: %s\n", message);
+}
+
 bool su_write_and_show_report(const char *const *folders, size_t folder_count, const char *output,
                               su_error *error) {
     su_text summary = {0};
-    const bool written = su_report_write(&summary, folders, folder_count, output, error);
+    const bool written = su_report_on(&summary, folders, folder_count, output,
+                                      (su_listener){su_print_notice, NULL}, error);
     if (written)
         printf("%s\nReport: %s%sreport.md\n", summary.bytes ? summary.bytes : "", output,
                output[strlen(output) - 1] == '/' ? "" : "/");

@@ -9,12 +9,16 @@
 #include "config/config.h"
 #include "core/words.h"
 #include "run/cluster.h"
+#include "run/launcher.h"
+#include "run/runner.h"
 
 static const su_option options[] = {
     {"output", 'o', "DIR", "The results folder; by default, results/<config name>"},
     SU_JOBS_OPTION,
     {"set", 0, "KEY=VALUE", "Change the config, as in experiments.es.offspring=100; repeatable"},
     {"dry-run", 'n', NULL, "Print the resolved experiments and their budget; train nothing"},
+    {"force", 0, NULL,
+     "Use a folder that holds another study, or others' files; nothing is deleted"},
     {"quiet", 'q', NULL, "Show no progress"},
     {0},
 };
@@ -23,6 +27,8 @@ static const char *const unit_nouns[] = {[SU_STEPS] = "step", [SU_EPISODES] = "e
 
 // The list of experiments is in comments, so that the whole output is a config.
 static bool print_plan(const su_study *study, su_error *error) {
+    for (size_t i = 0; i < study->notice_count; i++)
+        su_print_notice(NULL, study->notices[i]);
     su_text yaml = {0};
     su_study_write(&yaml, study);
     const bool written = !yaml.failed;
@@ -32,18 +38,23 @@ static bool print_plan(const su_study *study, su_error *error) {
 
     su_table table = {0};
     su_table_row(&table, "%s", "Experiment\tTask\tAlgorithm\tRuns\tBudget of a run");
-    double runs = 0, totals[SU_COUNT_OF(unit_nouns)] = {0};
+    double runs = 0, trial_runs = 0, totals[SU_COUNT_OF(unit_nouns)] = {0};
     for (size_t i = 0; i < study->experiment_count; i++) {
         const su_experiment *e = &study->experiments[i];
         su_table_row(&table, "%s\t%s\t%s\t%d\t%s", e->name, e->task->type->name, e->algorithm->name,
                      e->runs,
                      su_counted((double)e->budget.amount, unit_nouns[e->budget.unit]).text);
+        const double searched =
+            e->tuning ? (double)su_halving_total_runs(e->tuning->trial_count) : 0;
         runs += e->runs;
-        totals[e->budget.unit] += (double)e->budget.amount * e->runs;
+        trial_runs += searched;
+        totals[e->budget.unit] += (double)e->budget.amount * (e->runs + searched);
     }
     su_table_print(&table, "# ");
     printf("# Total: %s, %s", su_counted((double)study->experiment_count, "experiment").text,
            su_counted(runs, "run").text);
+    if (trial_runs > 0)
+        printf(" and %s more for tuning", su_grouped(trial_runs).text);
     for (size_t unit = 0; unit < SU_COUNT_OF(totals); unit++)
         if (totals[unit] > 0)
             printf(", %s", su_counted(totals[unit], unit_nouns[unit]).text);
@@ -59,13 +70,15 @@ typedef struct {
     su_study_progress latest;
 } session;
 
+// One call, since under MPI another stream may come between two.
 static void announce(const session *s) {
-    fprintf(stderr, "%s: %s, %s", s->study->title,
-            su_counted((double)s->study->experiment_count, "experiment").text,
-            su_counted((double)s->latest.runs, "run").text);
+    su_word kept = {","};
     if (s->latest.kept)
-        fprintf(stderr, ", %s of them already", su_grouped((double)s->latest.kept).text);
-    fprintf(stderr, "%s in %s\n", s->latest.kept ? "" : ",", s->folder);
+        snprintf(kept.text, sizeof kept.text, ", %.32s of them already",
+                 su_grouped((double)s->latest.kept).text);
+    fprintf(stderr, "%s: %s, %s%s in %s\n", s->study->title,
+            su_counted((double)s->study->experiment_count, "experiment").text,
+            su_counted((double)s->latest.runs, "run").text, kept.text, s->folder);
 }
 
 static bool on_progress(void *context, const su_study_progress *progress) {
@@ -81,7 +94,7 @@ static bool on_progress(void *context, const su_study_progress *progress) {
 
 static void on_notice(void *context, const char *message) {
     su_meter_clear(&((session *)context)->meter);
-    fprintf(stderr, "swingup: %s\n", message);
+    su_print_notice(NULL, message);
 }
 
 static bool on_complete(void *context, const char *folder, su_error *error) {
@@ -109,7 +122,9 @@ static bool train(const su_study *study, const su_arguments *arguments, int thre
                                         .on_notice = on_notice,
                                         .on_complete = on_complete,
                                         .context = &s,
-                                        .cluster = cluster};
+                                        .force = su_argument(arguments, "force") != NULL,
+                                        .cluster = cluster,
+                                        .if_in_use = su_launch_mismatch()};
     su_catch_interrupts();
     if (su_study_train(study, &run_options, error))
         return true;

@@ -20,3 +20,10 @@ void su_csv_field(su_text *csv, const char *text) {
     su_text_append(csv, text, strlen(text));
     su_text_append(csv, "\"", quoted);
 }
+
+void su_csv_fields(su_text *csv, const char *const *texts) {
+    for (const char *const *text = texts; *text; text++) {
+        su_text_append(csv, ",", text > texts);
+        su_csv_field(csv, *text);
+    }
+}

@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/system.h"
+
 su_path su_path_in(const char *folder, const char *name) {
     su_path path;
     snprintf(path.text, sizeof path.text, "%s/%s", folder, name);
@@ -68,7 +70,7 @@ bool su_draft_open(su_draft *draft, const char *path, su_error *error) {
 
 bool su_draft_commit(su_draft *draft, bool sync, su_error *error) {
     const bool written = fflush(draft->file) == 0 && !ferror(draft->file) &&
-                         (!sync || fdatasync(fileno(draft->file)) == 0);
+                         (!sync || su_sync_data(fileno(draft->file)));
     // A network's file system may report a failure only on closing, and a copy keeps the lock.
     if (written && close(dup(fileno(draft->file))) == 0 &&
         rename(draft->temporary.text, draft->path.text) == 0) {
@@ -112,7 +114,7 @@ bool su_file_write(const char *path, const su_text *contents, su_error *error) {
 void su_notify(su_listener listener, const char *format, ...) {
     if (!listener.hear)
         return;
-    char message[2048];
+    char message[sizeof(su_error){0}.message];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
@@ -139,6 +141,15 @@ bool su_file_examine(const char *path, bool (*use)(const char *, size_t, const v
 
 bool su_begins_with(const char *bytes, size_t size, const void *text) {
     return size >= strlen(text) && memcmp(bytes, text, strlen(text)) == 0;
+}
+
+bool su_is_start_of(const char *bytes, size_t size, const void *contents) {
+    const su_text *whole = contents;
+    return size <= whole->length && (size == 0 || memcmp(bytes, whole->bytes, size) == 0);
+}
+
+bool su_is_all_of(const char *bytes, size_t size, const void *contents) {
+    return size == ((const su_text *)contents)->length && su_is_start_of(bytes, size, contents);
 }
 
 static bool set_aside(const char *path, su_listener listener, su_error *error) {

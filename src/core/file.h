@@ -70,6 +70,10 @@ bool su_file_save(const char *path, const su_text *contents, const su_guard *gua
 // For su_guard.is_ours: `text` is what every file of the kind begins with.
 bool su_begins_with(const char *bytes, size_t size, const void *text);
 
+// Likewise, for a su_text that is to be written: with all or the start of it, nothing is lost.
+bool su_is_start_of(const char *bytes, size_t size, const void *contents);
+bool su_is_all_of(const char *bytes, size_t size, const void *contents);
+
 // Calls `use` on the file's bytes, which are mapped rather than read. False if it cannot be opened,
 // is no regular file, or `use` says so.
 bool su_file_examine(const char *path, bool (*use)(const char *, size_t, const void *context),

@@ -5,12 +5,11 @@
 #include <string.h>
 
 #include "config/config.h"
-#include "core/checksum.h"
 #include "core/numeric.h"
 #include "run/launcher.h"
 #include "run/trainer.h"
 #include "store/folder.h"
-#include "store/manifest.h"
+#include "store/store.h"
 
 enum { FIRST = 0, ANYONE = -1, PIECE = 1 << 16 };
 
@@ -62,20 +61,25 @@ static int receive_message(const su_cluster *cluster, int rank, su_message *mess
     return rank;
 }
 
-// Equal only where the program's version, the settings and the plug-ins' files all are.
-static uint64_t fingerprint(const uint64_t *keys, size_t count) {
-    return su_checksum(keys, count * sizeof *keys, su_checksum(SU_VERSION, sizeof SU_VERSION, 0));
-}
-
 bool su_cluster_join(su_cluster **cluster, int threads, su_error *error) {
     *cluster = NULL;
-    if (!su_launched_with_others())
+    const long launched = su_launched_processes();
+    if (launched <= 1)
         return true;
     su_cluster joined = {.transport = su_transport_load(error), .lock = PTHREAD_MUTEX_INITIALIZER};
     if (!joined.transport)
         return false;
     if (!joined.transport->start(&joined.rank, &joined.ranks))
         return su_fail(error, SU_FAILED, "this MPI library lacks MPI_THREAD_SERIALIZED");
+    if (joined.ranks == 1) {
+        joined.transport->finish();
+        return su_fail(
+            error, SU_FAILED,
+            "the launcher started %ld processes, but MPI sees this one alone: the launcher "
+            "does not match the MPI library that swingup was built with. Use that "
+            "library's mpirun, or srun with the --mpi plug-in that it supports",
+            launched);
+    }
     if (!su_agree_on_threads(&joined.own_threads, &joined.all_threads, joined.transport,
                              joined.ranks, threads, error))
         return false;
@@ -117,12 +121,12 @@ static void *serve(void *context) {
     return NULL;
 }
 
-bool su_cluster_share(su_cluster *cluster, const su_study *study, const uint64_t *keys,
+bool su_cluster_share(su_cluster *cluster, const su_study *study, uint64_t fingerprint,
                       const su_channel *channel, su_error *error) {
     su_study_write(&cluster->config, study);
     if (cluster->config.failed)
         return su_fail_memory(error);
-    cluster->fingerprint = fingerprint(keys, study->experiment_count);
+    cluster->fingerprint = fingerprint;
     cluster->channel = channel;
     errno = pthread_create(&cluster->server, NULL, serve, cluster);
     return errno == 0 || su_fail_errno(error, "cannot start a thread");
@@ -154,20 +158,12 @@ static void ask_first(void *context, su_message *message) {
     pthread_mutex_unlock(&cluster->lock);
 }
 
-static bool check_same_study(const su_study *study, const su_platform *platform, uint64_t expected,
-                             su_error *error) {
-    json_t *manifest = su_manifest_create(study, platform, error);
-    if (!manifest)
-        return false;
-    su_arena arena = {0};
-    const uint64_t *keys = su_manifest_keys(&arena, manifest);
-    const bool same = keys && fingerprint(keys, study->experiment_count) == expected;
-    su_arena_free(&arena);
-    json_decref(manifest);
-    if (!keys)
-        return su_fail_memory(error);
-    return same ||
-           su_fail(error, SU_FAILED, "its swingup or a plug-in is not the same as that of rank 0");
+static bool check_same_study(const su_study *study, uint64_t expected, su_error *error) {
+    uint64_t fingerprint;
+    return su_study_fingerprint(&fingerprint, study, error) &&
+           (fingerprint == expected ||
+            su_fail(error, SU_FAILED,
+                    "its swingup, a plug-in or a `start_from` is not the same as that of rank 0"));
 }
 
 static void train_for_first(const su_cluster *cluster, const su_channel *channel,
@@ -178,7 +174,7 @@ static void train_for_first(const su_cluster *cluster, const su_channel *channel
     if (!offer->body.failed || su_fail_memory(&error))
         study =
             su_study_parse(offer->body.bytes, offer->body.length, SU_CONFIG_FILE, NULL, 0, &error);
-    if (study && check_same_study(study, &platform, offer->head.key, &error)) {
+    if (study && check_same_study(study, offer->head.key, &error)) {
         su_train_packs(study, &platform, channel, cluster->own_threads);
     } else {
         su_error_prefix(&error, "rank %d", cluster->rank);

@@ -1,5 +1,6 @@
 // The processes that an MPI launcher started. The first runs the study as a lone process would.
-// The others get the config from it, train what it hands them, and touch no file but a plug-in.
+// The others get the config from it, train what it hands them, and touch no file that it does not
+// name.
 #pragma once
 
 #include "run/message.h"
@@ -22,6 +23,6 @@ void su_cluster_assist(su_cluster *cluster, bool (*wants_stop)(void));
 // For the runner. From `share` until `await` has returned, a thread passes the others' requests to
 // the channel.
 void su_cluster_count_threads(const su_cluster *cluster, int *own, int *all);
-bool su_cluster_share(su_cluster *cluster, const su_study *study, const uint64_t *keys,
+bool su_cluster_share(su_cluster *cluster, const su_study *study, uint64_t fingerprint,
                       const su_channel *channel, su_error *error);
 void su_cluster_await(su_cluster *cluster);

@@ -4,8 +4,12 @@
 #include "core/error.h"
 #include "run/transport.h"
 
-// Whether it is one of several processes.
-bool su_launched_with_others(void);
+// How many processes an MPI launcher says that it started; 0 without one.
+long su_launched_processes(void);
+
+// For su_store_options.if_in_use: the likely reason where Slurm started several processes without
+// MPI, which is fine as long as each has a folder of its own. Otherwise NULL.
+const char *su_launch_mismatch(void);
 
 const su_transport *su_transport_load(su_error *error);
 

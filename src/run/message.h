@@ -5,12 +5,14 @@
 #include "run/schedule.h"
 
 typedef enum {
-    SU_ASK_PACK,       // reply: `pack`, `key`, `checkpointed` and `checkpoint_seconds`
+    SU_ASK_PACK,       // reply: `pack`, `key`, `checkpointed`, `wait` and `restless`
     SU_ASK_CHECKPOINT, // of `member`; reply: its state, or nothing
+    SU_ASK_POLICY,     // of `member`, which is stored; reply: the file
     SU_TELL_PROGRESS,  // `steps`, `trained` and `inherited`
-    // These three have a body.
+    // These four have a body.
     SU_TELL_CHECKPOINT, // of `member`; body: its state
-    SU_TELL_RUN,        // of `member`; body: its record
+    SU_TELL_RUN,        // of `member`, with `outcome`; body: its record
+    SU_TELL_SCORES,     // of `member`; body: a double for each value of `robustness`
     SU_TELL_FAILURE,    // body: a su_error
     // Between processes only.
     SU_ASK_STUDY,     // reply: the config, and in `key` a checksum of what it must come to
@@ -25,7 +27,13 @@ typedef struct {
     bool checkpointed[SU_MAX_PACK];
     int member;
     uint64_t key;
-    double checkpoint_seconds;
+    bool wait;     // there is no pack just now, but a search will bring more
+    bool restless; // see su_run_options
+    struct {
+        su_run_status status;
+        bool inexact;
+        su_trial_run as_trial;
+    } outcome;
     // Since the last report. The last two count runs: trained now, and found in checkpoints.
     double steps, trained, inherited;
 } su_message_head;

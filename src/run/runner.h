@@ -12,8 +12,12 @@ typedef struct {
     // Optional. Called once all runs are stored, while the folder is still locked.
     bool (*on_complete)(void *context, const char *folder, su_error *error);
     void *context;
-    double checkpoint_seconds;  // between a run's checkpoints; 0 for the default
+    bool force; // files of others are set aside, and another study's report is replaced
+    // For tests that must not depend on the clock: every advance is reported and checkpointed, and
+    // every exchange calls on_progress.
+    bool restless;
     struct su_cluster *cluster; // other processes that share the work, or NULL: see cluster.h
+    const char *if_in_use;      // optional: see su_store_options
 } su_run_options;
 
 // Leaves everything in the folder but the report. Under MPI only the first rank calls it.

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/system.h"
 #include "store/folder.h"
 
 typedef struct chore {
@@ -60,7 +61,7 @@ static void keep_first_failure(su_flusher *flusher, const su_error *error) {
 
 static void do_chores(su_flusher *flusher, chore *chores) {
     su_error error;
-    const bool synced = fdatasync(flusher->journal->file) == 0 ||
+    const bool synced = su_sync_data(flusher->journal->file) ||
                         su_fail_errno(&error, "cannot write %s", flusher->journal->path.bytes);
     if (!synced)
         keep_first_failure(flusher, &error);

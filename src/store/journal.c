@@ -12,23 +12,19 @@
 #include "core/numeric.h"
 #include "store/folder.h"
 
-enum { HEADER = sizeof(su_record_header), MAGIC = sizeof SU_RECORD_MAGIC - 1 };
+enum { MARK = sizeof SU_FRAME_MARK - 1 };
 
-static bool open_file(su_journal *journal, const char *folder, su_journal_mode mode,
+static bool open_file(su_journal *journal, const char *folder, const char *if_in_use,
                       su_error *error) {
-    const bool writes = mode == SU_JOURNAL_WRITE;
+    const bool writes = if_in_use;
     const char *path = journal->path.bytes;
     // Without O_NONBLOCK, a pipe in the file's place would never open.
     journal->file = open(path, O_CLOEXEC | O_NONBLOCK | (writes ? O_RDWR | O_CREAT : 0), 0666);
     if (journal->file < 0)
         return su_fail_errno(error, "cannot %s %s", writes ? "write" : "read", path);
     if (writes && flock(journal->file, LOCK_EX | LOCK_NB) != 0)
-        return errno != EWOULDBLOCK
-                   ? su_fail_errno(error, "cannot lock %s", path)
-                   : su_fail(error, SU_FAILED,
-                             "%s is in use by another swingup process; wait for it to finish, or "
-                             "choose another folder with -o",
-                             folder);
+        return errno != EWOULDBLOCK ? su_fail_errno(error, "cannot lock %s", path)
+                                    : su_fail(error, SU_FAILED, "%s %s", folder, if_in_use);
     struct stat status;
     if (fstat(journal->file, &status) != 0 || !S_ISREG(status.st_mode))
         return su_fail(error, SU_FAILED, "%s is not a file", path);
@@ -36,7 +32,8 @@ static bool open_file(su_journal *journal, const char *folder, su_journal_mode m
     return true;
 }
 
-su_journal *su_journal_open(const char *folder, su_journal_mode mode, su_error *error) {
+// `if_in_use` is NULL for a reader.
+static su_journal *open_journal(const char *folder, const char *if_in_use, su_error *error) {
     su_journal *journal = malloc(sizeof *journal);
     if (journal) {
         *journal = (su_journal){.file = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
@@ -44,10 +41,22 @@ su_journal *su_journal_open(const char *folder, su_journal_mode mode, su_error *
     }
     if (!journal || journal->path.failed)
         su_fail_memory(error);
-    else if (open_file(journal, folder, mode, error))
+    else if (open_file(journal, folder, if_in_use, error))
         return journal;
     su_journal_close(journal);
     return NULL;
+}
+
+su_journal *su_journal_open_to_read(const char *folder, su_error *error) {
+    return open_journal(folder, NULL, error);
+}
+
+su_journal *su_journal_open_to_write(const char *folder, const char *if_in_use, su_error *error) {
+    return open_journal(folder,
+                        if_in_use ? if_in_use
+                                  : "is in use by another swingup process; wait for it to finish, "
+                                    "or choose another folder with -o",
+                        error);
 }
 
 void su_journal_close(su_journal *journal) {
@@ -72,22 +81,22 @@ static bool write_at(su_journal *journal, const void *bytes, size_t size, uint64
     return true;
 }
 
-// Moves `entry` on to the first sound record at or after its offset, or to the file's end.
-static bool seek_record(su_journal_entry *entry, const su_journal *journal, su_error *error) {
+// Moves `offset` on to the first sound record at or after it, or to the file's end.
+static bool seek_record(uint64_t *offset, su_frame *frame, const su_journal *journal,
+                        su_error *error) {
     char window[4096];
-    for (size_t wanted = HEADER; entry->offset < journal->size; wanted = sizeof window) {
-        const ssize_t got = pread(journal->file, window, wanted, (off_t)entry->offset);
+    for (size_t wanted = SU_LARGEST_FRAME; *offset < journal->size; wanted = sizeof window) {
+        const ssize_t got = pread(journal->file, window, wanted, (off_t)*offset);
         if (got < 0)
             return su_fail_errno(error, "cannot read %s", journal->path.bytes);
-        if (got < HEADER)
+        if (got < SU_SMALLEST_FRAME)
             break;
-        memcpy(&entry->header, window, HEADER);
-        if (su_record_is_sound(&entry->header, journal->size - entry->offset))
+        if (su_frame_parse(frame, window, (size_t)got, journal->size - *offset))
             return true;
-        const char *next = memmem(window + 1, (size_t)got - 1, SU_RECORD_MAGIC, MAGIC);
-        entry->offset += (uint64_t)(next ? next - window : got - MAGIC + 1);
+        const char *next = memmem(window + 1, (size_t)got - 1, SU_FRAME_MARK, MARK);
+        *offset += (uint64_t)(next ? next - window : got - MARK + 1);
     }
-    entry->offset = journal->size;
+    *offset = journal->size;
     return true;
 }
 
@@ -97,22 +106,27 @@ static bool cover_damage(su_journal *journal, uint64_t from, uint64_t to, su_err
         return ftruncate(journal->file, (off_t)from) == 0 ||
                su_fail_errno(error, "cannot write %s", journal->path.bytes);
     }
-    su_record_header cover = {.parts[0].size = to - from - HEADER};
-    su_record_seal(&cover);
-    return to - from < HEADER || write_at(journal, &cover, HEADER, from, error);
+    if (to - from < SU_SMALLEST_FRAME)
+        return true;
+    su_text cover = {0};
+    su_frame_cover(&cover, to - from);
+    const bool covered = cover.failed ? su_fail_memory(error)
+                                      : write_at(journal, cover.bytes, cover.length, from, error);
+    su_text_free(&cover);
+    return covered;
 }
 
 static int compare_numbers(uint64_t a, uint64_t b) {
     return (a > b) - (a < b);
 }
 
-static int compare_runs(const su_record_header *a, uint64_t key, uint32_t run) {
-    return a->key != key ? compare_numbers(a->key, key) : compare_numbers(a->run, run);
+static int compare_runs(const su_journal_entry *a, uint64_t key, int run) {
+    return a->key != key ? compare_numbers(a->key, key) : (a->run > run) - (a->run < run);
 }
 
 static int compare_entries(const void *first, const void *second) {
     const su_journal_entry *a = first, *b = second;
-    const int order = compare_runs(&a->header, b->header.key, b->header.run);
+    const int order = compare_runs(a, b->key, b->run);
     return order ? order : compare_numbers(a->offset, b->offset);
 }
 
@@ -124,8 +138,7 @@ static void keep_last_of_each_run(su_text *index) {
     qsort(entries, count, sizeof *entries, compare_entries);
     size_t last = 0;
     for (size_t i = 1; i < count; i++) {
-        const su_record_header *header = &entries[i].header;
-        last += compare_runs(&entries[last].header, header->key, header->run) != 0;
+        last += compare_runs(&entries[last], entries[i].key, entries[i].run) != 0;
         entries[last] = entries[i];
     }
     index->length = (last + 1) * sizeof *entries;
@@ -134,29 +147,30 @@ static void keep_last_of_each_run(su_text *index) {
 bool su_journal_scan(su_journal *journal, bool mend, su_error *error) {
     journal->index.length = journal->damaged_places = 0;
     for (uint64_t expected = 0; expected < journal->size;) {
-        su_journal_entry entry = {.offset = expected};
-        if (!seek_record(&entry, journal, error))
+        uint64_t offset = expected;
+        su_frame frame;
+        if (!seek_record(&offset, &frame, journal, error))
             return false;
-        journal->damaged_places += entry.offset > expected;
-        if (entry.offset > expected && mend &&
-            !cover_damage(journal, expected, entry.offset, error))
+        journal->damaged_places += offset > expected;
+        if (offset > expected && mend && !cover_damage(journal, expected, offset, error))
             return false;
-        if (entry.offset >= journal->size)
+        if (offset >= journal->size)
             break;
-        if (entry.header.key)
+        const su_journal_entry entry = {frame.key, offset, (int)frame.run};
+        if (entry.key)
             su_text_append(&journal->index, &entry, sizeof entry);
-        expected = entry.offset + su_record_offset(&entry.header, SU_PART_COUNT);
+        expected = offset + frame.size;
     }
     keep_last_of_each_run(&journal->index);
     return !journal->index.failed || su_fail_memory(error);
 }
 
-static size_t entries_before(const su_journal *journal, uint64_t key, uint32_t run) {
+static size_t entries_before(const su_journal *journal, uint64_t key, int run) {
     const su_journal_entry *entries = (const su_journal_entry *)journal->index.bytes;
     size_t low = 0, high = journal->index.length / sizeof *entries;
     while (low < high) {
         const size_t middle = (low + high) / 2;
-        if (compare_runs(&entries[middle].header, key, run) < 0)
+        if (compare_runs(&entries[middle], key, run) < 0)
             low = middle + 1;
         else
             high = middle;
@@ -167,27 +181,40 @@ static size_t entries_before(const su_journal *journal, uint64_t key, uint32_t r
 const su_journal_entry *su_journal_find(size_t *count, const su_journal *journal, uint64_t key,
                                         int runs) {
     const size_t first = entries_before(journal, key, 0);
-    *count = entries_before(journal, key, (uint32_t)runs) - first;
+    *count = entries_before(journal, key, runs) - first;
     return *count ? (const su_journal_entry *)journal->index.bytes + first : NULL;
 }
 
+const su_journal_entry *su_journal_find_run(const su_journal *journal, uint64_t key, int run) {
+    size_t count;
+    const su_journal_entry *entries = su_journal_find(&count, journal, key, run + 1);
+    return count && entries[count - 1].run == run ? &entries[count - 1] : NULL;
+}
+
+bool su_journal_frame(su_frame *frame, const su_journal *journal, const su_journal_entry *entry) {
+    char bytes[SU_LARGEST_FRAME];
+    const ssize_t got = pread(journal->file, bytes, sizeof bytes, (off_t)entry->offset);
+    return got > 0 && su_frame_parse(frame, bytes, (size_t)got, UINT64_MAX);
+}
+
 bool su_journal_read(su_text *bytes, const su_journal *journal, const su_journal_entry *entry,
-                     su_part part) {
-    const uint64_t offset = entry->offset + su_record_offset(&entry->header, part);
-    const uint64_t size = entry->header.parts[part].size;
+                     const su_part *part) {
+    const size_t start = bytes->length;
     char piece[1 << 15];
-    for (bytes->length = 0; bytes->length < size;) {
-        const ssize_t got = pread(journal->file, piece, SU_MIN(sizeof piece, size - bytes->length),
-                                  (off_t)(offset + bytes->length));
+    for (size_t done = 0; done < part->size; done = bytes->length - start) {
+        const ssize_t got = pread(journal->file, piece, SU_MIN(sizeof piece, part->size - done),
+                                  (off_t)(entry->offset + part->offset + done));
         if (got > 0)
             su_text_append(bytes, piece, (size_t)got);
         if (got <= 0 || bytes->failed)
             return false;
     }
-    return su_checksum(bytes->bytes, size, 0) == entry->header.parts[part].checksum;
+    return su_checksum(part->size ? bytes->bytes + start : "", part->size, 0) == part->checksum;
 }
 
 bool su_journal_append(su_journal *journal, const su_text *record, su_error *error) {
+    if (record->failed)
+        return su_fail_memory(error);
     pthread_mutex_lock(&journal->lock);
     const bool written = write_at(journal, record->bytes, record->length, journal->size, error);
     if (written)
@@ -196,4 +223,38 @@ bool su_journal_append(su_journal *journal, const su_text *record, su_error *err
         cover_damage(journal, journal->size, journal->size, NULL);
     pthread_mutex_unlock(&journal->lock);
     return written;
+}
+
+json_t *su_journal_document(const su_journal *journal, uint64_t key) {
+    const su_journal_entry *entry = su_journal_find_run(journal, key, 0);
+    su_frame frame;
+    const su_part *part =
+        entry && su_journal_frame(&frame, journal, entry) ? su_frame_find(&frame, "json") : NULL;
+    su_text text = {0};
+    json_t *document = part && su_journal_read(&text, journal, entry, part)
+                           ? json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES, NULL)
+                           : NULL;
+    su_text_free(&text);
+    return document;
+}
+
+bool su_journal_add_document(su_journal *journal, uint64_t key, const json_t *document,
+                             su_error *error) {
+    su_record_draft draft = {.frame.key = key};
+    su_dump_json(&draft.body, document, JSON_COMPACT);
+    su_record_end_part(&draft, "json");
+    su_text record = {0};
+    su_record_seal(&record, &draft);
+    const bool added = su_journal_append(journal, &record, error);
+    su_text_free(&record);
+    return added;
+}
+
+static int collect(const char *bytes, size_t size, void *text) {
+    su_text_append(text, bytes, size);
+    return 0;
+}
+
+void su_dump_json(su_text *text, const json_t *value, size_t flags) {
+    text->failed |= json_dump_callback(value, collect, text, flags | JSON_ENCODE_ANY) != 0;
 }

@@ -2,13 +2,14 @@
 // Records are only ever added. Where a run has several, the last counts.
 #pragma once
 
+#include <jansson.h>
 #include <pthread.h>
 
-#include "store/record.h"
+#include "store/frame.h"
 
 typedef struct {
-    su_record_header header;
-    uint64_t offset;
+    uint64_t key, offset;
+    int run;
 } su_journal_entry;
 
 typedef struct {
@@ -20,22 +21,35 @@ typedef struct {
     pthread_mutex_t lock;
 } su_journal;
 
-typedef enum { SU_JOURNAL_READ, SU_JOURNAL_WRITE } su_journal_mode;
-
 // For writing, it makes the file if need be, and keeps all other writers out until it is closed.
-su_journal *su_journal_open(const char *folder, su_journal_mode mode, su_error *error);
+// If one has it already, the error ends with `if_in_use`.
+su_journal *su_journal_open_to_write(const char *folder, const char *if_in_use, su_error *error);
+su_journal *su_journal_open_to_read(const char *folder, su_error *error);
 void su_journal_close(su_journal *journal);
 
 // Builds the index. With `mend`, it also marks damaged stretches so that they are found no more.
 bool su_journal_scan(su_journal *journal, bool mend, su_error *error);
 
-// The entries of one experiment whose run is below `runs`, by run.
+// The entries under one key whose run is below `runs`, by run.
 const su_journal_entry *su_journal_find(size_t *count, const su_journal *journal, uint64_t key,
                                         int runs);
 
-// Replaces `bytes`. False if the part cannot be read or fails its checksum.
+// NULL if the index has no such run.
+const su_journal_entry *su_journal_find_run(const su_journal *journal, uint64_t key, int run);
+
+bool su_journal_frame(su_frame *frame, const su_journal *journal, const su_journal_entry *entry);
+
+// Appends the part. False if it cannot be read or fails its checksum.
 bool su_journal_read(su_text *bytes, const su_journal *journal, const su_journal_entry *entry,
-                     su_part part);
+                     const su_part *part);
 
 // Safe from several threads. It neither syncs nor updates the index.
 bool su_journal_append(su_journal *journal, const su_text *record, su_error *error);
+
+// A record that holds JSON and no run. NULL if there is no sound one under that key.
+json_t *su_journal_document(const su_journal *journal, uint64_t key);
+bool su_journal_add_document(su_journal *journal, uint64_t key, const json_t *document,
+                             su_error *error);
+
+// Appends JSON, with jansson's flags.
+void su_dump_json(su_text *text, const json_t *value, size_t flags);

@@ -13,12 +13,12 @@
 
 #include "core/checksum.h"
 
-enum { DIGITS = 16 };
+enum { DIGITS = 16, MOST_NOTICES = 3 };
 
 struct su_ledger {
     su_path folder;
     su_listener listener;
-    int file;
+    int file, set_aside;
     json_t *known;   // by name: an object whose keys are checksums
     json_t *written; // the names, since opening
 };
@@ -106,6 +106,11 @@ static void list_lines(su_text *lines, const su_ledger *ledger) {
 void su_ledger_close(su_ledger *ledger) {
     if (!ledger)
         return;
+    if (ledger->set_aside > MOST_NOTICES)
+        su_notify(ledger->listener,
+                  "%d more in %s may have been edited, and are kept as NAME.kept-1.EXT or with a "
+                  "later number",
+                  ledger->set_aside - MOST_NOTICES, ledger->folder.text);
     su_text lines = {0};
     list_lines(&lines, ledger);
     if (!lines.failed && (off_t)lines.length != lseek(ledger->file, 0, SEEK_END) &&
@@ -121,36 +126,60 @@ static bool is_among(const char *bytes, size_t size, const void *checksums) {
     return json_object_get(checksums, checksum_text(bytes, size).text);
 }
 
-static bool note_checksum(const char *bytes, size_t size, const void *word) {
-    *(su_word *)word = checksum_text(bytes, size);
-    return true;
+// A file that is about to take its name.
+typedef struct {
+    su_ledger *ledger;
+    const char *name, *path;
+    su_word checksum;
+    su_text contents;
+    su_error *error;
+} arrival;
+
+static bool is_replaceable(const char *bytes, size_t size, const void *context) {
+    const arrival *a = context;
+    return su_is_start_of(bytes, size, &a->contents) ||
+           is_among(bytes, size, json_object_get(a->ledger->known, a->name));
 }
 
-static bool announce(su_ledger *ledger, const char *name, su_word *checksum, su_draft *draft,
-                     su_error *error) {
-    if (fflush(draft->file) != 0 ||
-        !su_file_examine(draft->temporary.text, note_checksum, checksum))
-        return su_fail_errno(error, "cannot write %s", draft->path.text);
-    remember(ledger, name, checksum->text);
-    const su_guard guard = {.is_ours = is_among,
-                            .context = json_object_get(ledger->known, name),
+// For files that the ledger never knew, as all those of a folder from before it existed are.
+static void pass_notice(void *context, const char *message) {
+    su_ledger *ledger = context;
+    if (++ledger->set_aside <= MOST_NOTICES)
+        su_notify(ledger->listener, "%s", message);
+}
+
+static bool make_way(const char *bytes, size_t size, const void *context) {
+    arrival *a = (arrival *)context;
+    su_ledger *ledger = a->ledger;
+    a->contents = (su_text){.bytes = (char *)bytes, .length = size};
+    a->checksum = checksum_text(bytes, size);
+    const su_guard guard = {.is_ours = is_replaceable,
+                            .context = a,
                             .if_foreign = SU_SET_ASIDE,
-                            .listener = ledger->listener};
-    return su_file_claim(draft->path.text, &guard, error) &&
-           (dprintf(ledger->file, "%s %s\n", checksum->text, name) > 0 ||
-            su_fail_errno(error, "cannot write %s/" SU_LEDGER_FILE, ledger->folder.text));
+                            .listener = su_ledger_lists(ledger, a->name)
+                                            ? ledger->listener
+                                            : (su_listener){pass_notice, ledger}};
+    return su_file_claim(a->path, &guard, a->error) &&
+           (dprintf(ledger->file, "%s %s\n", a->checksum.text, a->name) > 0 ||
+            su_fail_errno(a->error, "cannot write %s/" SU_LEDGER_FILE, ledger->folder.text));
 }
 
 bool su_ledger_commit(su_ledger *ledger, const char *name, su_draft *draft, su_error *error) {
-    su_word checksum;
-    if (!announce(ledger, name, &checksum, draft, error)) {
+    su_error cause = {0};
+    arrival a = {.ledger = ledger, .name = name, .path = draft->path.text, .error = &cause};
+    if (fflush(draft->file) != 0 || ferror(draft->file) ||
+        !su_file_examine(draft->temporary.text, make_way, &a)) {
+        if (cause.status == SU_OK)
+            su_fail_errno(error, "cannot write %s", a.path);
+        else if (error)
+            *error = cause;
         su_draft_discard(draft);
         return false;
     }
     if (!su_draft_commit(draft, false, error))
         return false;
     json_object_del(ledger->known, name);
-    remember(ledger, name, checksum.text);
+    remember(ledger, name, a.checksum.text);
     return json_object_set_new(ledger->written, name, json_null()) == 0 || su_fail_memory(error);
 }
 

@@ -1,49 +1,50 @@
-// One finished run as bytes: a header, and then its parts. docs/results.md gives the layout.
+// One finished run as a record's parts, and back. docs/results.md gives their layouts.
 #pragma once
 
+#include "store/journal.h"
 #include "store/platform.h"
 #include "store/run_result.h"
 
-#define SU_RECORD_MAGIC "swingrun"
+// The tags of the parts that are policy files. A run may have neither.
+#define SU_FINAL_POLICY "policy"
+#define SU_BEST_POLICY "best"
 
-// Each has its own checksum, so that a reader can take one and pass over the rest.
-typedef enum {
-    SU_PART_PLATFORM,
-    SU_PART_CURVE,
-    SU_PART_TRACES,
-    SU_PART_POLICY, // the policy file; empty unless the run is ok
-    SU_PART_COUNT
-} su_part;
+// The seven scores that format 1 had, which are also the first of runs.csv. Ends with NULL.
+extern const char *const su_first_measures[];
 
-typedef struct {
-    char magic[8];
-    uint64_t checksum; // of the fields below
-    uint64_t key;      // of the experiment; 0 for a record that only covers a damaged stretch
-    uint32_t run, status;
-    int64_t steps, episodes;
-    double seconds, score[SU_METRIC_COUNT];
-    struct {
-        uint64_t size, checksum;
-    } parts[SU_PART_COUNT];
-} su_record_header;
-
-// Appends the whole record.
+// Replaces `record`.
 void su_record_encode(su_text *record, uint64_t key, const su_run_output *output,
                       const su_platform *platform);
 
-// Sets the magic and the checksum.
-void su_record_seal(su_record_header *header);
+// A record of the journal.
+typedef struct {
+    const su_journal *journal;
+    const su_journal_entry *entry;
+    su_frame frame;
+} su_record;
 
-// Whether the header is sealed and sensible, and its record takes at most `room` bytes.
-bool su_record_is_sound(const su_record_header *header, uint64_t room);
+// All that follow are false if what they read is damaged, or if memory runs out.
+bool su_record_open(su_record *record, const su_journal *journal, const su_journal_entry *entry);
 
-// From the record's start. SU_PART_COUNT gives the record's size.
-uint64_t su_record_offset(const su_record_header *header, su_part part);
+// Replaces `bytes`, which stay empty if the record has no such part.
+bool su_record_part(su_text *bytes, const su_record *record, const char *tag);
 
-// Without its curve.
-su_run_result su_record_result(const su_record_header *header);
+bool su_record_result(su_run_result *result, su_platform *platform, su_arena *arena,
+                      const su_record *record);
 
-// These are false if the part makes no sense, or the arena fails.
-bool su_decode_platform(su_platform *platform, const su_text *part);
-bool su_decode_curve(su_run_result *result, su_arena *arena, const su_text *part);
-bool su_decode_traces(su_trace *before, su_trace *after, su_arena *arena, const su_text *part);
+// `undrawn` is set for format 1, whose traces hold no drawing.
+bool su_record_traces(su_trace *before, su_trace *after, bool *undrawn, su_arena *arena,
+                      const su_record *record);
+
+// Checks every part, reads the result, and replaces `bytes` by the record in today's frame.
+bool su_record_read_whole(su_text *bytes, su_run_result *result, su_platform *platform,
+                          su_arena *arena, const su_journal *journal,
+                          const su_journal_entry *entry);
+
+// `entry` may be NULL.
+bool su_record_is_intact(const su_journal *journal, const su_journal_entry *entry);
+
+// Replaces `amended` by the same record with these scores for robustness. Parts that this version
+// does not know are carried over.
+bool su_record_amend(su_text *amended, const su_record *record, const su_measure *robustness,
+                     size_t count);

@@ -2,242 +2,292 @@
 
 #include <string.h>
 
-#include "core/file.h"
+#include "core/numeric.h"
+#include "core/words.h"
+#include "store/description.h"
+#include "store/difference.h"
 #include "store/folder.h"
+#include "store/listed.h"
 #include "store/manifest.h"
+#include "store/record.h"
 
-// Things of one kind that earn one notice between them.
 typedef struct {
+    su_holdings *held;
+    json_t *manifest, *listed;
+    json_t *places;             // of the study's experiments, by name
+    json_t **stored;            // [experiment_count]: the description that has results, or NULL
+    su_difference *differences; // [experiment_count]
+    bool is_related;            // the folder and the config have an experiment in common
+} meeting;
+
+static size_t stored_runs(const su_holdings *held, uint64_t key, int below) {
     size_t count;
-    const char *experiment; // of the first
-    int run;
-} tally;
-
-static void add(tally *things, const char *experiment, int run) {
-    if (things->count++ == 0)
-        *things = (tally){1, experiment, run};
-}
-
-static void announce(const su_store *store, const tally *things, const char *what) {
-    if (things->count == 1)
-        su_store_notify(store, "run %d of '%.200s': %s", things->run, things->experiment, what);
-    if (things->count > 1)
-        su_store_notify(store, "run %d of '%.200s' and %zu more: %s", things->run,
-                        things->experiment, things->count - 1, what);
-}
-
-static size_t stored_runs(const su_store *store, uint64_t key) {
-    size_t count;
-    su_journal_find(&count, store->journal, key, INT_MAX);
+    su_journal_find(&count, held->journal, key, below);
     return count;
 }
 
-static bool has_results(const su_store *store, uint64_t key) {
-    const su_run_id *checkpoints = (const su_run_id *)store->checkpoints.bytes;
-    for (size_t i = 0; i < store->checkpoints.length / sizeof *checkpoints; i++)
+static bool has_checkpoint(const su_holdings *held, uint64_t key) {
+    const su_run_id *checkpoints = (const su_run_id *)held->checkpoints.bytes;
+    for (size_t i = 0; i < held->checkpoints.length / sizeof *checkpoints; i++)
         if (checkpoints[i].key == key)
             return true;
-    // Tables that were copied without their journal are results too.
-    return stored_runs(store, key) > 0 ||
-           (store->journal->size == 0 && su_folder_holds(store->options->folder, SU_RUNS_TABLE));
-}
-
-static const char *name_of(const json_t *experiment) {
-    return json_string_value(json_object_get(experiment, "name"));
-}
-
-static bool refuse_change(const su_store *store, json_t *before, json_t *now, su_error *error) {
-    su_text difference = {0};
-    su_manifest_difference(&difference, before, now);
-    su_fail(error, SU_INVALID,
-            "%.200s holds results of '%.100s' with other settings: %.500s. Nothing was changed. To "
-            "proceed, restore the settings, choose another folder with -o, give the experiment a "
-            "new name, or delete the folder",
-            store->options->folder, name_of(now), difference.failed ? "" : difference.bytes);
-    su_text_free(&difference);
     return false;
 }
 
-// `wanted` holds the study's experiments by name.
-static bool check_stored(const su_store *store, json_t *set_aside, const json_t *wanted,
-                         const json_t *stored, su_error *error) {
-    for (size_t i = 0; i < json_array_size(stored); i++) {
-        json_t *before = json_array_get(stored, i), *now = json_object_get(wanted, name_of(before));
-        if (json_equal(json_object_get(before, "training"), json_object_get(now, "training")))
-            continue;
-        const uint64_t key = su_manifest_key(before);
-        if (key && !has_results(store, key))
-            continue;
-        if (now)
-            return refuse_change(store, before, now, error);
-        if (json_array_append(set_aside, before) != 0)
-            return su_fail_memory(error);
+// A table that was copied without its journal counts too.
+static bool has_finished_runs(const meeting *m, const json_t *description) {
+    return stored_runs(m->held, su_description_key(description), INT_MAX) > 0 ||
+           su_listed_runs(m->listed, su_json_text(description, "name")) > 0;
+}
+
+// An experiment that has become a sweep, or the reverse, has new names.
+static bool has_kin(const su_study *study, const json_t *description) {
+    const char *task = json_string_value(su_training_of(description, "task"));
+    const char *algorithm = json_string_value(su_training_of(description, "algorithm"));
+    for (const su_experiment *e = study->experiments;
+         e < study->experiments + study->experiment_count; e++)
+        if (strcmp(e->group, su_json_text(description, "group")) == 0 &&
+            strcmp(e->task->type->name, task) == 0 && strcmp(e->algorithm->name, algorithm) == 0)
+            return true;
+    return false;
+}
+
+// Those of them that the config asks for are trained again. The rest would drop out of the table.
+static bool check_lost_runs(const meeting *m, const json_t *description, int planned,
+                            su_error *error) {
+    const char *name = su_json_text(description, "name");
+    const uint64_t key = su_description_key(description);
+    const int listed = su_listed_runs(m->listed, name), redone = SU_MIN(planned, listed);
+    const size_t lost = (size_t)(listed - redone) -
+                        (stored_runs(m->held, key, listed) - stored_runs(m->held, key, redone));
+    return lost == 0 ||
+           su_fail(
+               error, SU_FAILED,
+               "%s/" SU_JOURNAL_FILE
+               " is missing or damaged: it has lost %s of '%.200s' that " SU_RUNS_TABLE
+               " lists, and that this config would not train again. Nothing was changed. Restore "
+               "the journal, run the config that made them, or move " SU_RUNS_TABLE " away",
+               m->held->folder, su_counted((double)lost, "run").text, name);
+}
+
+static bool meet(meeting *m, json_t *before, su_error *error) {
+    const su_study *study = m->held->study;
+    const json_t *place = json_object_get(m->places, su_json_text(before, "name"));
+    const size_t index = (size_t)json_integer_value(place);
+    m->is_related = m->is_related || place || has_kin(study, before);
+    if (!check_lost_runs(m, before, place ? study->experiments[index].runs : 0, error))
+        return false;
+    const bool finished_any = has_finished_runs(m, before);
+    if (!finished_any && !has_checkpoint(m->held, su_description_key(before)))
+        return true;
+    if (!place)
+        return json_array_append(json_object_get(m->manifest, "set_aside"), before) == 0 ||
+               su_fail_memory(error);
+    json_t *now = json_array_get(json_object_get(m->manifest, "experiments"), index);
+    su_difference difference = su_difference_find(before, now, &study->experiments[index]);
+    // The checkpoints of another revision are of no use.
+    if (difference.outdated.text[0] && !finished_any) {
+        su_difference_free(&difference);
+        return true;
+    }
+    m->differences[index] = difference;
+    m->stored[index] = before;
+    return true;
+}
+
+static bool meet_all(meeting *m, const json_t *descriptions, su_error *error) {
+    for (size_t i = 0; i < json_array_size(descriptions); i++)
+        if (!meet(m, json_array_get(descriptions, i), error))
+            return false;
+    return true;
+}
+
+// A long list goes to the listener, since an error has only so much room.
+static void advise(su_text *advice, const meeting *m) {
+    enum { ROOM = 2800 };
+    su_text options = {0};
+    su_difference_options(&options, m->differences, m->held->study);
+    if (options.failed)
+        return;
+    const su_listener listener = m->held->listener;
+    if (options.length > ROOM && listener.hear)
+        listener.hear(listener.context, options.bytes + 1);
+    if (options.length > ROOM)
+        su_text_printf(advice, "\nTo continue the stored study, add the options above");
+    else
+        su_text_printf(advice, "\nTo continue the stored study, add:\n %s", options.bytes);
+    su_text_free(&options);
+}
+
+static bool check_settings(const meeting *m, su_error *error) {
+    const su_study *study = m->held->study;
+    size_t first = study->experiment_count;
+    bool is_undone = true;
+    for (size_t i = study->experiment_count; i-- > 0;)
+        if (m->differences[i].count > 0) {
+            first = i;
+            is_undone &= m->differences[i].is_undone;
+        }
+    if (first == study->experiment_count)
+        return true;
+    su_text advice = {0};
+    if (is_undone)
+        advise(&advice, m);
+    const su_text *words = &m->differences[first].words;
+    su_fail(
+        error, SU_INVALID,
+        "%.200s holds results of '%.100s' with other settings: %.500s. Nothing was changed. To "
+        "proceed, restore the settings, choose another folder with -o, add the experiment under "
+        "a new name, or delete the folder%s%s",
+        m->held->folder, study->experiments[first].name, words->bytes ? words->bytes : "",
+        advice.bytes ? "." : "", advice.bytes ? advice.bytes : "");
+    su_text_free(&advice);
+    return false;
+}
+
+static bool check_outdated(const meeting *m, size_t index, su_error *error) {
+    const su_experiment *experiment = &m->held->study->experiments[index];
+    const uint64_t key = su_description_key(m->stored[index]);
+    int whole = 0;
+    while (whole < experiment->runs &&
+           su_record_is_intact(m->held->journal, su_journal_find_run(m->held->journal, key, whole)))
+        whole++;
+    return whole == experiment->runs ||
+           su_fail(
+               error, SU_INVALID,
+               "%.200s holds results of '%.100s' that were trained %s. New runs would not be "
+               "like them, and the config asks for %d where %d are stored. Nothing was changed. "
+               "To proceed, lower its `runs`, add the experiment under a new name, or choose "
+               "another folder with -o",
+               m->held->folder, experiment->name, m->differences[index].outdated.text,
+               experiment->runs, whole);
+}
+
+// An outdated experiment stays described as it was trained.
+static bool take_over(const meeting *m, size_t index) {
+    static const char *const KEYS[] = {"key", "training", "task_facts", "score_name", "robustness"};
+    json_t *now = json_array_get(json_object_get(m->manifest, "experiments"), index);
+    su_holding *holding = &m->held->of[index];
+    holding->outdated = m->differences[index].outdated.text[0];
+    holding->task_is_gone = m->differences[index].task_is_gone;
+    const size_t count = holding->task_is_gone ? SU_COUNT_OF(KEYS) : holding->outdated ? 2 : 1;
+    for (size_t i = 0; i < count; i++) {
+        json_t *stored = json_object_get(m->stored[index], KEYS[i]);
+        if (json_object_set_new(now, KEYS[i], stored ? json_incref(stored) : json_array()) != 0)
+            return false;
     }
     return true;
 }
 
-static bool check_against_manifest(const su_store *store, json_t *manifest, const json_t *stored,
-                                   su_error *error) {
-    json_t *experiments = json_object_get(manifest, "experiments"), *wanted = json_object();
-    json_t *set_aside = json_object_get(manifest, "set_aside");
-    bool fits = true;
-    for (size_t i = 0; fits && i < json_array_size(experiments); i++) {
-        json_t *experiment = json_array_get(experiments, i);
-        fits =
-            json_object_set(wanted, name_of(experiment), experiment) == 0 || su_fail_memory(error);
+static bool take_all_over(const meeting *m, su_error *error) {
+    const su_study *study = m->held->study;
+    size_t outdated = 0, example = 0;
+    for (size_t i = study->experiment_count; i-- > 0;) {
+        if (m->stored[i] && !take_over(m, i))
+            return su_fail_memory(error);
+        if (!m->held->of[i].outdated)
+            continue;
+        if (!check_outdated(m, i, error))
+            return false;
+        outdated++;
+        example = i;
     }
-    fits = fits &&
-           check_stored(store, set_aside, wanted, json_object_get(stored, "experiments"), error) &&
-           check_stored(store, set_aside, wanted, json_object_get(stored, "set_aside"), error);
-    json_decref(wanted);
-    if (fits && json_array_size(set_aside) > 0)
-        su_store_notify(store,
-                        "%zu stored experiment(s), such as '%.200s', are not in the config: they "
-                        "are kept, and left out of the tables and the report",
-                        json_array_size(set_aside), name_of(json_array_get(set_aside, 0)));
+    if (outdated > 0)
+        su_notify(m->held->listener,
+                  "'%.200s' was trained %s. It stays in the report as it is%s; to train anew, "
+                  "choose another folder with -o",
+                  study->experiments[example].name, m->differences[example].outdated.text,
+                  outdated > 1 ? su_format(&m->held->arena, ", like %zu more", outdated - 1) : "");
+    return true;
+}
+
+static bool check_set_aside(const meeting *m, const json_t *stored, bool force, su_error *error) {
+    const json_t *set_aside = json_object_get(m->manifest, "set_aside");
+    const char *example = su_json_text(json_array_get(set_aside, 0), "name");
+    if (!example)
+        return true;
+    if (!m->is_related && !force)
+        return su_fail(
+            error, SU_INVALID,
+            "%.200s holds another study, '%.200s': none of its experiments, such as "
+            "'%.200s', is in this config. Nothing was changed. Choose another folder with "
+            "-o, or give --force to replace its report",
+            m->held->folder, su_json_text(stored, "title"), example);
+    su_notify(m->held->listener,
+              "%zu stored experiment(s), such as '%.200s', are not in the config: they are kept, "
+              "and left out of the tables and the report",
+              json_array_size(set_aside), example);
+    return true;
+}
+
+// Only the facts that some description names are carried on.
+static bool gather_tasks(json_t *manifest, const json_t *stored) {
+    static const char *const LISTS[] = {"experiments", "set_aside"};
+    json_t *tasks = json_object();
+    for (size_t list = 0; list < SU_COUNT_OF(LISTS); list++) {
+        const json_t *descriptions = json_object_get(manifest, LISTS[list]);
+        for (size_t i = 0; i < json_array_size(descriptions); i++) {
+            const char *name = su_json_text(json_array_get(descriptions, i), "task_facts");
+            json_t *facts = json_object_get(json_object_get(manifest, "tasks"), name);
+            json_object_set(tasks, name,
+                            facts ? facts
+                                  : json_object_get(json_object_get(stored, "tasks"), name));
+        }
+    }
+    return json_object_set_new(manifest, "tasks", tasks) == 0;
+}
+
+static bool check_against_manifest(su_holdings *held, json_t *manifest, const json_t *stored,
+                                   bool force, su_error *error) {
+    const size_t count = held->study->experiment_count;
+    su_arena arena = {0};
+    meeting m = {.held = held,
+                 .manifest = manifest,
+                 .listed = su_listed_read(held->folder),
+                 .places = json_object(),
+                 .stored = SU_SCRATCH(&arena, json_t *, count),
+                 .differences = SU_SCRATCH(&arena, su_difference, count)};
+    for (size_t i = 0; i < count; i++)
+        arena.failed |= json_object_set_new(m.places, held->study->experiments[i].name,
+                                            json_integer((json_int_t)i)) != 0;
+    const bool fits = su_arena_check(&arena, error) &&
+                      meet_all(&m, json_object_get(stored, "experiments"), error) &&
+                      meet_all(&m, json_object_get(stored, "set_aside"), error) &&
+                      check_settings(&m, error) && take_all_over(&m, error) &&
+                      check_set_aside(&m, stored, force, error) &&
+                      (gather_tasks(manifest, stored) || su_fail_memory(error));
+    for (size_t i = 0; m.differences && i < count; i++)
+        su_difference_free(&m.differences[i]);
+    json_decref(m.listed);
+    json_decref(m.places);
+    su_arena_free(&arena);
     return fits;
 }
 
-// Without a manifest, the records' keys still tell whether they belong to this study.
-static bool check_against_journal(const su_store *store, su_error *error) {
-    const size_t stored = store->journal->index.length / sizeof(su_journal_entry);
-    size_t recognised = 0;
-    for (size_t i = 0; i < store->study->experiment_count; i++)
-        recognised += stored_runs(store, store->keys[i]);
-    if (recognised < stored)
-        return su_fail(error, SU_FAILED,
-                       "%s/" SU_PROVENANCE_FILE " is missing or damaged, and %zu stored runs are "
-                       "not from this config. Nothing was changed. To proceed, run a config with "
-                       "all the experiments that made them, or choose another folder with -o",
-                       store->options->folder, stored - recognised);
-    if (stored > 0)
-        su_store_notify(store, SU_PROVENANCE_FILE " was missing or damaged, and is written anew");
-    return true;
-}
-
-bool su_resume_check(su_store *store, json_t *manifest, json_t *stored, su_error *error) {
-    su_checkpoint_list(&store->checkpoints, store->options->folder);
-    if (store->checkpoints.failed)
-        return su_fail_memory(error);
-    return su_journal_scan(store->journal, false, error) &&
-           (stored ? check_against_manifest(store, manifest, stored, error)
-                   : check_against_journal(store, error));
-}
-
-typedef struct {
-    su_store *store;
-    su_text part, file;
-    tally damaged, restored, surplus, foreign, useless;
-} recovery;
-
-// Leaves the policy in `part`.
-static bool is_intact(recovery *r, su_platform *platform, const su_journal_entry *entry) {
-    const su_journal *journal = r->store->journal;
-    su_arena arena = {0};
-    su_run_result result;
-    su_trace before, after;
-    const bool intact = su_journal_read(&r->part, journal, entry, SU_PART_PLATFORM) &&
-                        su_decode_platform(platform, &r->part) &&
-                        su_journal_read(&r->part, journal, entry, SU_PART_CURVE) &&
-                        su_decode_curve(&result, &arena, &r->part) &&
-                        su_journal_read(&r->part, journal, entry, SU_PART_TRACES) &&
-                        su_decode_traces(&before, &after, &arena, &r->part) &&
-                        su_journal_read(&r->part, journal, entry, SU_PART_POLICY);
-    su_arena_free(&arena);
-    return intact;
-}
-
-static bool restore_policy(recovery *r, size_t experiment, int run, su_error *error) {
-    const char *name = r->store->study->experiments[experiment].name;
-    const su_path path = su_path_in(r->store->options->folder, su_policy_name(name, run).text);
-    const su_text *policy = &r->part;
-    r->file.length = 0;
-    if (policy->length == 0 || (su_file_read(&r->file, path.text, policy->length, NULL) &&
-                                r->file.length == policy->length &&
-                                memcmp(r->file.bytes, policy->bytes, policy->length) == 0))
-        return true;
-    add(&r->restored, name, run);
-    return su_store_write_policy(r->store, experiment, run, policy->bytes, policy->length, error);
-}
-
-static bool same_fact(const su_platform *a, const su_platform *b, int fact) {
-    return strcmp(a->fact[fact], b->fact[fact]) == 0;
-}
-
-static bool recover_runs(recovery *r, size_t index, su_error *error) {
-    su_store *store = r->store;
-    const su_experiment *experiment = &store->study->experiments[index];
-    size_t count;
-    const su_journal_entry *entries =
-        su_journal_find(&count, store->journal, store->keys[index], INT_MAX);
-    for (size_t i = 0; i < count; i++) {
-        const int run = (int)entries[i].header.run;
-        su_platform platform;
-        if (run >= experiment->runs) {
-            add(&r->surplus, experiment->name, run);
-            continue;
-        }
-        if (!is_intact(r, &platform, &entries[i])) {
-            add(&r->damaged, experiment->name, run);
-            continue;
-        }
-        if (!restore_policy(r, index, run, error))
-            return false;
-        if (!same_fact(&platform, &store->platform, SU_PLATFORM_VERSION) ||
-            !same_fact(&platform, &store->platform, SU_PLATFORM_BLAS))
-            add(&r->foreign, experiment->name, run);
-        store->states[index][run] = SU_FINISHED;
-        store->kept++;
-        store->kept_diverged += entries[i].header.status == SU_RUN_DIVERGED;
+// With neither a manifest nor its copy, the records' keys still tell whether they are this study's.
+static bool check_against_journal(const su_holdings *held, const json_t *manifest,
+                                  su_error *error) {
+    const json_t *experiments = json_object_get(manifest, "experiments");
+    size_t unknown = held->journal->index.length / sizeof(su_journal_entry) -
+                     stored_runs(held, SU_MANIFEST_KEY, 1);
+    for (size_t i = 0; i < held->study->experiment_count; i++) {
+        const uint64_t key = su_description_key(json_array_get(experiments, i));
+        const su_tuning *tuning = held->study->experiments[i].tuning;
+        unknown -= stored_runs(held, key, INT_MAX);
+        for (int trial = -1; tuning && trial < tuning->trial_count; trial++)
+            unknown -= stored_runs(held, su_trial_key(key, trial), INT_MAX);
     }
-    return true;
+    return unknown == 0 ||
+           su_fail(
+               error, SU_FAILED,
+               "%s/" SU_PROVENANCE_FILE " is missing or damaged, and %zu stored runs are not "
+               "from this config. Nothing was changed. To proceed, restore that file, run the "
+               "config and the version of swingup that made them, or choose another folder with -o",
+               held->folder, unknown);
 }
 
-static void recover_checkpoint(recovery *r, su_run_id id) {
-    const su_store *store = r->store;
-    const su_study *study = store->study;
-    size_t index = 0;
-    while (index < study->experiment_count && store->keys[index] != id.key)
-        index++;
-    if (index == study->experiment_count || id.run >= study->experiments[index].runs)
-        return; // it waits for its run to return to the config
-    su_run_state *state = &store->states[index][id.run];
-    if (*state != SU_FINISHED && su_checkpoint_read(&r->file, store->options->folder, id)) {
-        *state = SU_CHECKPOINTED;
-        return;
-    }
-    if (*state != SU_FINISHED)
-        add(&r->useless, study->experiments[index].name, id.run);
-    su_checkpoint_remove(store->options->folder, id);
-}
-
-bool su_resume_recover(su_store *store, su_error *error) {
-    if (store->journal->damaged_places > 0) {
-        su_store_notify(store,
-                        SU_JOURNAL_FILE " is cut short or damaged in %zu place(s); the runs that "
-                                        "stood there are redone",
-                        store->journal->damaged_places);
-        if (!su_journal_scan(store->journal, true, error))
-            return false;
-    }
-    recovery r = {.store = store};
-    bool recovered = true;
-    for (size_t i = 0; recovered && i < store->study->experiment_count; i++)
-        recovered = recover_runs(&r, i, error);
-    const su_run_id *checkpoints = (const su_run_id *)store->checkpoints.bytes;
-    for (size_t i = 0; recovered && i < store->checkpoints.length / sizeof *checkpoints; i++)
-        recover_checkpoint(&r, checkpoints[i]);
-    su_text_free(&r.part);
-    su_text_free(&r.file);
-    if (!recovered)
-        return false;
-    announce(store, &r.damaged, "damaged, and will be redone");
-    announce(store, &r.restored, "the policy file was missing or damaged, and is restored");
-    announce(store, &r.surplus, "beyond `runs`, so kept but left out of the tables and the report");
-    announce(store, &r.foreign,
-             "kept from another version of swingup or another OpenBLAS core type, so new runs may "
-             "differ from what those would have given");
-    announce(store, &r.useless,
-             "the checkpoint is damaged or from another version, so training starts over");
-    return true;
+bool su_resume_check(su_holdings *held, json_t *manifest, json_t *stored, bool force,
+                     su_error *error) {
+    return stored ? check_against_manifest(held, manifest, stored, force, error)
+                  : check_against_journal(held, manifest, error);
 }

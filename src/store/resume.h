@@ -1,11 +1,11 @@
-// Sets a study beside what its folder already holds.
+// Whether a study may go on in a folder.
 #pragma once
 
-#include "store/store.h"
+#include "store/holdings.h"
 
-// Refuses to mix settings, and changes nothing on disk. Experiments that only `stored` has join
-// the manifest's `set_aside`. `stored` is the folder's manifest, or NULL if it has no sound one.
-bool su_resume_check(su_store *store, json_t *manifest, json_t *stored, su_error *error);
-
-// Fills in the store's states from the runs and checkpoints that are sound, and mends the rest.
-bool su_resume_recover(su_store *store, su_error *error);
+// Refuses to mix settings or to lose results, and changes nothing on disk. The experiments that are
+// stored already keep their keys in `manifest`, and those that only `stored` has join its
+// `set_aside`. `stored` is the folder's manifest, or NULL if it has no sound one. With `force`, the
+// two need not be related.
+bool su_resume_check(su_holdings *held, json_t *manifest, json_t *stored, bool force,
+                     su_error *error);

@@ -21,6 +21,17 @@ su_curve su_run_curve(const su_run_result *run, const char *name) {
     return su_curve_find(run->curves, run->curve_count, name);
 }
 
+bool su_is_robustness(const char *measure) {
+    return strncmp(measure, "robustness/", strlen("robustness/")) == 0;
+}
+
+void su_run_fill_scores(su_run_result *run) {
+    for (int i = 0; i < SU_METRIC_COUNT; i++)
+        run->score[i] = su_run_measure(run, su_metric_names[i]);
+    run->curve = (su_curve_point *)su_run_curve(run, SU_TRAIN).points;
+    run->curve_points = su_run_curve(run, SU_TRAIN).count;
+}
+
 bool su_is_diagnostic(const char *curve) {
     return strcmp(curve, SU_TRAIN) != 0 && strcmp(curve, SU_VALIDATION) != 0 &&
            strcmp(curve, SU_SECONDS) != 0;
@@ -28,6 +39,7 @@ bool su_is_diagnostic(const char *curve) {
 
 void su_run_output_free(su_run_output *output) {
     su_policy_destroy(output->policy);
+    su_policy_destroy(output->best);
     su_arena_free(&output->arena);
     *output = (su_run_output){0};
 }

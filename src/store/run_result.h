@@ -19,8 +19,8 @@ typedef enum {
 // The columns' names in runs.csv. Ends with NULL.
 extern const char *const su_metric_names[];
 
-// An untrained run spent its budget before its first update. Only an ok run has scores and a
-// policy.
+// An untrained run spent its budget before its first update. Only an ok run has a final policy,
+// and the scores of that.
 typedef enum { SU_RUN_OK, SU_RUN_DIVERGED, SU_RUN_UNTRAINED } su_run_status;
 extern const char *const su_run_status_names[];
 
@@ -28,9 +28,10 @@ extern const char *const su_run_status_names[];
 #define SU_TRAIN "train_score" // exploring episodes; for evolution, the best fitness
 #define SU_TEST "test_score"   // the final policy, greedy, on the test starts
 #define SU_UPDATES "updates"   // or generations
-#define SU_FINAL_VALIDATION "validation_score" // the final policy, on the validation starts
-#define SU_BEST "best_score"                   // the best policy by validation, on the test starts
-#define SU_BEST_STEPS "best_steps"             // when that policy was found
+#define SU_FINAL_VALIDATION "validation_score"       // the final policy, on the validation starts
+#define SU_VALIDATION_EPISODES "validation_episodes" // behind each of its validation scores
+#define SU_BEST "best_score"       // the best policy by validation, on the test starts
+#define SU_BEST_STEPS "best_steps" // when that policy was found
 
 // Curves, besides SU_TRAIN and the algorithm's diagnostics. A point of these two holds the policy
 // as it last stood at or before its steps. The last is the final policy, at the run's own steps.
@@ -61,6 +62,10 @@ typedef struct {
 double su_run_measure(const su_run_result *run, const char *name);
 su_curve su_run_curve(const su_run_result *run, const char *name);
 
+bool su_is_robustness(const char *measure);
+
+void su_run_fill_scores(su_run_result *run);
+
 // Whether a curve of that name is one of the algorithm's own.
 bool su_is_diagnostic(const char *curve);
 
@@ -69,6 +74,7 @@ typedef struct {
     // From the start that training used if that is fixed, or else the first held-out one.
     su_trace before, after;
     su_policy *policy; // with its task; NULL, and `after` empty, unless the run is ok
+    su_policy *best;   // by validation, or NULL; even a run that went on to diverge has one
     su_arena arena;    // owns the curve and the traces
 } su_run_output;
 

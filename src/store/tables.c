@@ -5,92 +5,131 @@
 
 #include "core/csv.h"
 #include "store/folder.h"
+#include "store/runs_table.h"
 
-static void print_run(FILE *table, const char *experiment, const su_record_header *run) {
-    fprintf(table, ",%" PRIu32 ",%s,%" PRId64 ",%" PRId64 ",%s", run->run,
-            su_run_status_names[run->status], run->steps, run->episodes,
-            su_real_text(run->seconds).text);
-    for (int metric = 0; metric < SU_METRIC_COUNT; metric++)
-        fprintf(table, ",%s",
-                isnan(run->score[metric]) ? "" : su_real_text(run->score[metric]).text);
-    fprintf(table, ",%s\n",
-            run->status == SU_RUN_OK ? su_policy_name(experiment, (int)run->run).text : "");
-}
+typedef struct {
+    const char *folder;
+    su_ledger *ledger;
+    su_patience patience;
+    su_error *error;
+} writer;
 
-static bool print_runs(FILE *table, const su_experiment *experiment, const su_journal_entry *runs,
-                       size_t count, su_error *error) {
-    su_text labels = {0};
-    su_csv_field(&labels, experiment->name);
-    su_text_append(&labels, ",", 1);
-    su_csv_field(&labels, experiment->task->type->name);
-    su_text_printf(&labels, ",%s", experiment->algorithm->name);
-    const bool labelled = !labels.failed;
-    for (size_t i = 0; labelled && i < count; i++) {
-        fputs(labels.bytes, table);
-        print_run(table, experiment->name, &runs[i].header);
-    }
-    su_text_free(&labels);
-    return labelled || su_fail_memory(error);
-}
+// Appends one run's rows. Each begins with `label`, which is its experiment and its number.
+typedef void print_rows(su_text *csv, const char *label, const su_experiment_results *experiment,
+                        const su_run_result *run);
 
-static bool print_curve(FILE *table, const su_journal *journal, const su_journal_entry *entry,
-                        su_error *error) {
-    su_text part = {0};
-    su_arena arena = {0};
-    su_run_result run = su_record_result(&entry->header);
-    const bool read = su_journal_read(&part, journal, entry, SU_PART_CURVE) &&
-                      su_decode_curve(&run, &arena, &part);
+static void print_training(su_text *csv, const char *label, const su_experiment_results *experiment,
+                           const su_run_result *run) {
+    (void)label, (void)experiment;
+    const su_curve curve = su_run_curve(run, SU_TRAIN);
     su_word score = {0};
-    for (size_t i = 0; i < run.curve_points; i++) {
+    for (size_t i = 0; i < curve.count; i++) {
         // Curves have hundreds of points a run, too many to search for the fewest digits.
-        const su_curve_point *point = &run.curve[i];
+        const su_curve_point *point = &curve.points[i];
         if (i == 0 || point->score != point[-1].score)
             snprintf(score.text, sizeof score.text, "%.17g", point->score);
-        fprintf(table, "%d,%" PRId64 ",%" PRId64 ",%s\n", run.run, point->steps, point->episodes,
-                score.text);
+        su_text_printf(csv, "%d,%" PRId64 ",%" PRId64 ",%s\n", run->run, point->steps,
+                       point->episodes, score.text);
     }
-    su_text_free(&part);
-    su_arena_free(&arena);
-    return read ||
-           su_fail(error, SU_FAILED, "a run does not read back from %s", journal->path.bytes);
 }
 
-static bool write_curves(const char *folder, const char *experiment, const su_journal *journal,
-                         const su_journal_entry *runs, size_t count, su_patience patience,
-                         su_error *error) {
-    const su_path own_folder = su_path_in(folder, su_experiment_folder(experiment).text);
-    su_draft table;
-    if (!su_draft_open(&table, su_path_in(own_folder.text, "curves.csv").text, error))
-        return false;
-    fputs("run,steps,episodes,train_score\n", table.file);
-    for (size_t i = 0; i < count; i++)
-        if (!patience.go_on(patience.context, error) ||
-            !print_curve(table.file, journal, &runs[i], error)) {
-            su_draft_discard(&table);
-            return false;
-        }
-    return su_draft_commit(&table, false, error);
+static void print_validation(su_text *csv, const char *label,
+                             const su_experiment_results *experiment, const su_run_result *run) {
+    const su_curve scores = su_run_curve(run, SU_VALIDATION),
+                   seconds = su_run_curve(run, SU_SECONDS);
+    for (size_t i = 0; i < scores.count && i < seconds.count; i++) {
+        su_text_printf(csv, "%s,%" PRId64 ",%s,%.6g,", label, scores.points[i].steps,
+                       su_real_text(scores.points[i].score).text, seconds.points[i].score);
+        su_csv_fields(csv, (const char *[]){experiment->task, experiment->method, NULL});
+        su_text_append(csv, "\n", 1);
+    }
 }
 
-bool su_tables_write(const char *folder, const su_study *study, const uint64_t *keys,
-                     const su_journal *journal, su_patience patience, su_error *error) {
-    su_draft table;
-    if (!su_draft_open(&table, su_path_in(folder, SU_RUNS_TABLE).text, error))
-        return false;
-    fputs("experiment,task,algorithm,run,status,steps,episodes,seconds", table.file);
-    for (int metric = 0; metric < SU_METRIC_COUNT; metric++)
-        fprintf(table.file, ",%s", su_metric_names[metric]);
-    fputs(",policy\n", table.file);
-
-    for (size_t i = 0; i < study->experiment_count; i++) {
-        const su_experiment *experiment = &study->experiments[i];
-        size_t count;
-        const su_journal_entry *runs = su_journal_find(&count, journal, keys[i], experiment->runs);
-        if (!print_runs(table.file, experiment, runs, count, error) ||
-            !write_curves(folder, experiment->name, journal, runs, count, patience, error)) {
-            su_draft_discard(&table);
-            return false;
+static void print_diagnostics(su_text *csv, const char *label,
+                              const su_experiment_results *experiment, const su_run_result *run) {
+    (void)experiment;
+    for (size_t i = 0; i < run->curve_count; i++) {
+        const su_curve *curve = &run->curves[i];
+        for (size_t j = 0; su_is_diagnostic(curve->name) && j < curve->count; j++) {
+            su_text_printf(csv, "%s,%" PRId64 ",", label, curve->points[j].steps);
+            su_csv_field(csv, curve->name);
+            su_text_printf(csv, ",%.6g\n", curve->points[j].score);
         }
     }
-    return su_draft_commit(&table, false, error);
+}
+
+static void print_robustness(su_text *csv, const char *label,
+                             const su_experiment_results *experiment, const su_run_result *run) {
+    for (size_t i = 0; i < experiment->robustness_count; i++) {
+        const su_variation *v = &experiment->robustness[i];
+        const double score = su_run_measure(run, su_robustness_name(v->setting, v->value).text);
+        su_text_printf(csv, "%s,", label);
+        su_csv_fields(csv, (const char *[]){v->setting, v->value, NULL});
+        su_text_printf(csv, ",%s\n", isnan(score) ? "" : su_real_text(score).text);
+    }
+}
+
+// Run by run, since a table can be far larger than the runs that it lists.
+static bool write_table(const writer *w, const char *name, const char *head, print_rows *print,
+                        const su_experiment_results *experiments, size_t count) {
+    su_draft table;
+    if (!su_draft_open(&table, su_path_in(w->folder, name).text, w->error))
+        return false;
+    fputs(head, table.file);
+    su_text label = {0}, rows = {0};
+    bool going = true;
+    for (const su_experiment_results *e = experiments; going && e < experiments + count; e++)
+        for (size_t i = 0; going && i < e->run_count; i++) {
+            label.length = rows.length = 0;
+            su_csv_field(&label, e->name);
+            su_text_printf(&label, ",%d", e->runs[i].run);
+            if (!label.failed)
+                print(&rows, label.bytes, e, &e->runs[i]);
+            if (rows.length > 0)
+                fwrite(rows.bytes, rows.length, 1, table.file);
+            going = label.failed || rows.failed
+                        ? su_fail_memory(w->error)
+                        : !w->patience.go_on || w->patience.go_on(w->patience.context, w->error);
+        }
+    su_text_free(&label);
+    su_text_free(&rows);
+    if (!going)
+        su_draft_discard(&table);
+    return going && su_ledger_commit(w->ledger, name, &table, w->error);
+}
+
+static bool write_training_curves(const writer *w, const su_experiment_results *experiment) {
+    const su_word own = su_experiment_folder(experiment->name);
+    return su_make_folder(su_path_in(w->folder, own.text).text, w->error) &&
+           write_table(w, su_path_in(own.text, "curves.csv").text,
+                       "run,steps,episodes,train_score\n", print_training, experiment, 1);
+}
+
+bool su_tables_write(const char *folder, su_ledger *ledger, const su_results *results,
+                     su_patience patience, su_error *error) {
+    const writer w = {folder, ledger, patience, error};
+    const su_experiment_results *all = results->experiments;
+    const size_t count = results->experiment_count;
+    bool written = true, has_robustness = false;
+    for (size_t i = 0; written && i < count; i++) {
+        written = write_training_curves(&w, &all[i]);
+        has_robustness |= all[i].robustness_count > 0;
+    }
+    written =
+        written &&
+        write_table(&w, SU_VALIDATION_TABLE, "experiment,run,steps,score,seconds,task,method\n",
+                    print_validation, all, count) &&
+        write_table(&w, SU_DIAGNOSTICS_TABLE, "experiment,run,steps,name,value\n",
+                    print_diagnostics, all, count) &&
+        (!has_robustness ||
+         write_table(&w, SU_ROBUSTNESS_TABLE, "experiment,run,setting,value,score\n",
+                     print_robustness, all, count));
+    if (!written)
+        return false;
+    su_ledger_retire(ledger, SU_ROBUSTNESS_TABLE);
+    su_text runs = {0};
+    su_print_runs_table(&runs, results);
+    written = su_ledger_write(ledger, SU_RUNS_TABLE, &runs, error);
+    su_text_free(&runs);
+    return written;
 }

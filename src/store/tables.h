@@ -1,15 +1,15 @@
-// runs.csv, and each experiment's curves.csv: the journal, for people and their tools.
+// The journal as CSV, for people and their tools. docs/results.md gives the columns.
 #pragma once
 
-#include "config/experiment.h"
-#include "store/journal.h"
+#include "store/ledger.h"
+#include "store/results.h"
 
-// Asked now and then, since the curves of a large study take a while.
+// Asked now and then, since the curves of a large study take a while. `go_on` may be NULL.
 typedef struct {
     bool (*go_on)(void *context, su_error *error);
     void *context;
 } su_patience;
 
-// `keys` is [experiment_count]. The journal's index must be up to date.
-bool su_tables_write(const char *folder, const su_study *study, const uint64_t *keys,
-                     const su_journal *journal, su_patience patience, su_error *error);
+// `ledger` is that of `folder`, which need not be the results' own.
+bool su_tables_write(const char *folder, su_ledger *ledger, const su_results *results,
+                     su_patience patience, su_error *error);

@@ -1,7 +1,7 @@
 // Makes a results folder in the working folder, reads it, reports on it and resumes it. The
 // input is provenance.json, a NUL, and runs.journal, whose checksums and keys are put right. For a
 // seed:
-//   (cd tests/store/format-1 && cat provenance.json && printf '\0' && cat runs.journal)
+//   (cd tests/store/format-2 && cat provenance.json && printf '\0' && cat runs.journal)
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,6 +10,7 @@
 #include "core/checksum.h"
 #include "core/file.h"
 #include "report/report.h"
+#include "store/description.h"
 #include "store/folder.h"
 #include "store/manifest.h"
 #include "store/results.h"
@@ -18,36 +19,47 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
 // One of the seed's experiments; resuming sets the others aside.
-static const char CONFIG[] =
-    "seed: 3\nruns: 2\nexperiments: {td: {task: {name: Acrobot-v1, max_steps: 10}, algorithm: "
-    "actor-critic, hidden: [2], budget: {episodes: 3}}}";
+static const char CONFIG[] = "seed: 3\ntest: {seed: 3}\nruns: 2\nexperiments: {td: {task: {name: "
+                             "Acrobot-v1, max_steps: 10}, algorithm: "
+                             "actor-critic, hidden: [2], budget: {episodes: 3}}}";
 
 static void require(bool condition) {
     if (!condition)
         abort();
 }
 
-// A key of 0 stays, and leaves its record as it came.
-static void reseal(su_text *journal, const uint64_t *keys, size_t key_count) {
-    su_record_header header;
+// Sums whatever frames and parts lie in the bytes, of either format, and gives them known keys. A
+// key of 0 stays, and leaves its record as it came.
+static void reseal(su_text *journal, const json_t *experiments) {
+    enum { KEY = 16, COUNT = 28, TABLE = 32, ROW = 32, FIRST_TABLE = 112, FIRST_ROW = 16 };
     char *end = journal->bytes + journal->length;
-    for (char *at = journal->bytes; (size_t)(end - at) >= sizeof header; at++) {
-        if (memcmp(at, SU_RECORD_MAGIC, sizeof header.magic) != 0)
+    for (char *at = journal->bytes; end - at >= TABLE; at++) {
+        uint64_t key, owner = 0;
+        uint32_t count;
+        memcpy(&key, at + KEY, sizeof key);
+        memcpy(&count, at + COUNT, sizeof count);
+        const bool first = at[strlen(SU_FRAME_MARK)] == 'u';
+        count = first ? 4 : count;
+        const size_t row = first ? FIRST_ROW : ROW,
+                     length = (first ? FIRST_TABLE : TABLE) + count * row;
+        if (!su_begins_with(at, TABLE, SU_FRAME_MARK) || key == 0 || length > (size_t)(end - at))
             continue;
-        memcpy(&header, at, sizeof header);
-        if (header.key == 0)
-            continue;
-        size_t owner = 0;
-        while (owner + 1 < key_count && keys[owner] != header.key)
-            owner++;
-        header.key = keys[owner];
-        const char *part = at + sizeof header;
-        for (int i = 0; i < SU_PART_COUNT && header.parts[i].size <= (size_t)(end - part); i++) {
-            header.parts[i].checksum = su_checksum(part, header.parts[i].size, 0);
-            part += header.parts[i].size;
+        for (size_t i = 0; owner != key && i < json_array_size(experiments); i++)
+            owner = su_description_key(json_array_get(experiments, i));
+        memcpy(at + KEY, key == SU_MANIFEST_KEY ? &key : &owner, sizeof key);
+        const char *part = at + length;
+        for (; count > 0; count--) {
+            uint64_t size_and_sum[2];
+            char *place = at + length - (count - 1) * row - sizeof size_and_sum;
+            memcpy(size_and_sum, place, sizeof size_and_sum);
+            if (size_and_sum[0] > (size_t)(end - part))
+                break;
+            size_and_sum[1] = su_checksum(part, size_and_sum[0], 0);
+            memcpy(place, size_and_sum, sizeof size_and_sum);
+            part += size_and_sum[0];
         }
-        su_record_seal(&header);
-        memcpy(at, &header, sizeof header);
+        const uint64_t checksum = su_checksum(at + KEY, length - KEY, 0);
+        memcpy(at + KEY - sizeof checksum, &checksum, sizeof checksum);
     }
 }
 
@@ -59,12 +71,9 @@ static void write_folder(const char *folder, const char *data, size_t size) {
     file.length = 0;
     su_text_append(&file, data + split + (split < size), size - split - (split < size));
     json_t *manifest = su_manifest_read(folder, NULL);
-    su_arena arena = {0};
     if (manifest)
-        reseal(&file, su_manifest_keys(&arena, manifest),
-               json_array_size(json_object_get(manifest, "experiments")));
+        reseal(&file, json_object_get(manifest, "experiments"));
     require(su_file_write(su_path_in(folder, SU_JOURNAL_FILE).text, &file, NULL));
-    su_arena_free(&arena);
     json_decref(manifest);
     su_text_free(&file);
 }
@@ -93,17 +102,12 @@ static void read_experiment(const su_results *results, const su_experiment_resul
     }
 }
 
-static bool always(void *context, su_error *error) {
-    (void)context, (void)error;
-    return true;
-}
-
 static void resume(const char *folder, const su_study *study) {
-    const su_run_options options = {.folder = folder};
+    const su_store_options options = {.folder = folder};
     su_store store;
     su_error error = {0};
     if (su_store_open(&store, study, &options, &error))
-        require(su_store_complete(&store, (su_patience){always, NULL}, &error) || error.message[0]);
+        require(su_store_complete(&store, (su_patience){0}, &error) || error.message[0]);
     else
         require(error.message[0]);
     require(su_store_close(&store, NULL));
@@ -127,7 +131,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     // These take many times as long as reading.
     const char *const folders[] = {folder};
     if (size % 8 == 4)
-        require(su_report_write(NULL, folders, 1, folder, &error) || error.message[0]);
+        require(su_report_on(NULL, folders, 1, folder, (su_listener){0}, &error) ||
+                error.message[0]);
     if (size % 8 == 0)
         resume(folder, study);
     return 0;

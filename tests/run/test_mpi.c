@@ -4,13 +4,14 @@
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "run/cluster.h"
 #include "store/studies.h"
 
 #define MEDIUM_STUDY                                                                               \
-    "runs: 4\nexperiments: {a: {task: Acrobot-v1, algorithm: es, budget: {episodes: 3e4}}}"
+    "runs: 4\nexperiments: {a: {task: Acrobot-v1, algorithm: es, budget: {episodes: 1e4}}}"
 
 // The ranks after the first work where there is no config, and one leaves its pid there.
 static pid_t launch(int ranks, const char *config) {
@@ -48,7 +49,7 @@ static void assert_ends_with(pid_t job, int exit_code, const char *message) {
 static void signal_a_rank_once_runs_arrive(pid_t job, int signal_number) {
     while (file_size("out/runs.journal") < 100000) {
         assert_int_equal(waitpid(job, NULL, WNOHANG), 0);
-        nap(0.002);
+        nanosleep(&(struct timespec){.tv_nsec = 2000000}, NULL);
     }
     su_text pid = read_file("elsewhere/pid");
     const pid_t rank = (pid_t)strtol(pid.bytes, NULL, 10);
@@ -59,8 +60,9 @@ static void signal_a_rank_once_runs_arrive(pid_t job, int signal_number) {
 static void ranks_resume_what_one_process_began(void **state) {
     (void)state;
     train("whole", MEDIUM_STUDY);
-    attempt stopped = {.threads = 4, .stop_at_call = 2};
-    try_training(&stopped, "out", MEDIUM_STUDY);
+    attempt stopped = {.threads = 4, .stop_at_call = 30};
+    assert_false(try_training(&stopped, "out", MEDIUM_STUDY));
+    assert_true(count_checkpoints("out") > 0 && stopped.progress.finished == 0);
     assert_ends_with(launch(3, MEDIUM_STUDY), 0, "4 runs,");
     assert_same_results("out", "whole");
     assert_false(su_folder_holds("out", "checkpoints"));

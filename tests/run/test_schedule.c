@@ -9,6 +9,7 @@ enum { MOST_RUNS = 100, MOST_THREADS = 8, EXPERIMENTS = 2 };
 typedef struct {
     su_study *study;
     su_run_state states[EXPERIMENTS][MOST_RUNS];
+    su_holding holdings[EXPERIMENTS];
     su_schedule schedule;
     su_arena arena;
 } plan;
@@ -22,11 +23,15 @@ static void make_plan(plan *p, int runs) {
     p->study = su_study_parse(config.bytes, config.length, "a.yaml", NULL, 0, NULL);
     su_text_free(&config);
     assert_non_null(p->study);
-    su_run_state *const states[] = {p->states[0], p->states[1]};
-    assert_true(su_schedule_create(&p->schedule, &p->arena, p->study, states));
+    for (size_t i = 0; i < EXPERIMENTS; i++)
+        p->holdings[i].states = p->states[i];
+    assert_true(su_schedule_create(&p->schedule, &p->arena, p->study, p->holdings));
+    for (size_t i = 0; i < EXPERIMENTS; i++)
+        su_schedule_add(&p->schedule, i);
 }
 
 static void free_plan(plan *p) {
+    su_schedule_free(&p->schedule);
     su_study_destroy(p->study);
     su_arena_free(&p->arena);
 }
@@ -74,7 +79,7 @@ static void each_open_run_is_taken_once_and_the_threads_end_together(void **stat
             assert_int_equal(taken[i / runs][i % runs],
                              p.states[i / runs][i % runs] != SU_FINISHED);
         const double dearest_run = fmax(p.schedule.run_costs[0], p.schedule.run_costs[1]);
-        assert_true(end <= p.schedule.total_cost / threads + dearest_run);
+        assert_true(end <= (p.schedule.total_cost / threads + dearest_run) * (1 + 1e-9));
         free_plan(&p);
     }
 }

@@ -19,7 +19,7 @@ static void results_do_not_depend_on_the_threads(void **state) {
     static const int THREADS[] = {2, 3, 20};
     for (size_t i = 0; i < SU_COUNT_OF(THREADS); i++) {
         const char folder[] = {(char)('a' + i), '\0'};
-        attempt many = {.threads = THREADS[i], .checkpoint_seconds = 1e-3};
+        attempt many = {.threads = THREADS[i], .restless = true};
         assert_succeeds(try_training(&many, folder, MIXED), many.error);
         assert_same_results("one", folder);
         assert_false(su_folder_holds(folder, "checkpoints"));
@@ -30,7 +30,7 @@ static void a_stop_saves_what_every_thread_has(void **state) {
     (void)state;
     static const char ENDLESS[] = "runs: 4\nexperiments: {a: {task: Acrobot-v1, algorithm: es, "
                                   "budget: {episodes: 1e9}}}";
-    attempt stopped = {.threads = 4, .stop_at_call = 3};
+    attempt stopped = {.threads = 4, .stop_with_checkpoints = 4};
     assert_false(try_training(&stopped, "out", ENDLESS));
     assert_int_equal(stopped.error.status, SU_INTERRUPTED);
     assert_contains(stopped.error.message, "0 of 4 runs");

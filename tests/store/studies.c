@@ -2,16 +2,17 @@
 
 #include <dirent.h>
 #include <ftw.h>
+#include <glob.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "config/config.h"
 #include "core/file.h"
-#include "store/results.h"
+#include "store/record.h"
 #include "store/store.h"
 
 int enter_scratch(void **state) {
@@ -31,10 +32,22 @@ int leave_scratch(void **state) {
     return -failed;
 }
 
+size_t count_checkpoints(const char *folder) {
+    glob_t found;
+    if (glob(su_path_in(folder, "checkpoints/*.checkpoint").text, 0, NULL, &found) != 0)
+        return 0;
+    const size_t count = found.gl_pathc;
+    globfree(&found);
+    return count;
+}
+
 static bool note_progress(void *context, const su_study_progress *progress) {
     attempt *a = context;
     a->progress = *progress;
-    return ++a->calls != a->stop_at_call;
+    if (++a->calls == a->kill_at_call)
+        raise(SIGKILL);
+    return (!a->stop_with_checkpoints || count_checkpoints(a->folder) < a->stop_with_checkpoints) &&
+           a->calls != a->stop_at_call;
 }
 
 static void note_notice(void *context, const char *message) {
@@ -44,14 +57,21 @@ static void note_notice(void *context, const char *message) {
 }
 
 bool try_training(attempt *a, const char *folder, const char *config) {
-    su_study *study = su_study_parse(config, strlen(config), "study.yaml", NULL, 0, &a->error);
+    a->folder = folder;
+    size_t count = 0;
+    while (a->overrides && a->overrides[count])
+        count++;
+    su_study *study =
+        su_study_parse(config, strlen(config), "study.yaml", a->overrides, count, &a->error);
     assert_succeeds(study, a->error);
     const su_run_options options = {.folder = folder,
                                     .threads = a->threads ? a->threads : 1,
                                     .on_progress = note_progress,
                                     .on_notice = note_notice,
                                     .context = a,
-                                    .checkpoint_seconds = a->checkpoint_seconds};
+                                    .force = a->force,
+                                    .restless = a->restless || a->stop_at_call || a->kill_at_call ||
+                                                a->stop_with_checkpoints};
     const bool trained = su_study_train(study, &options, &a->error);
     su_study_destroy(study);
     return trained;
@@ -69,20 +89,15 @@ void make_up_folder(const char *folder, const char *config, made_up_run *fill, v
     su_error error;
     su_study *study = su_study_parse(config, strlen(config), "study.yaml", NULL, 0, &error);
     assert_succeeds(study, error);
-    const su_run_options options = {.folder = folder};
+    const su_store_options options = {.folder = folder};
     su_store store;
     assert_succeeds(su_store_open(&store, study, &options, &error), error);
     for (size_t i = 0; i < study->experiment_count; i++)
         for (int run = 0; run < study->experiments[i].runs; run++) {
             su_run_output output = {.result.run = run};
             fill(&output, study, i, context);
-            for (int m = 0; m < SU_METRIC_COUNT; m++)
-                output.result.score[m] = su_run_measure(&output.result, su_metric_names[m]);
-            const su_curve curve = su_run_curve(&output.result, SU_TRAIN);
-            output.result.curve = (su_curve_point *)curve.points;
-            output.result.curve_points = curve.count;
             su_text record = {0};
-            su_record_encode(&record, store.keys[i], &output, &store.platform);
+            su_record_encode(&record, store.held.of[i].key, &output, &store.held.platform);
             assert_succeeds(su_store_add(&store, i, &record, &error), error);
             su_text_free(&record);
             su_run_output_free(&output);
@@ -103,10 +118,6 @@ int await_child(pid_t child) {
     int status;
     assert_int_equal(waitpid(child, &status, 0), child);
     return WIFEXITED(status) ? WEXITSTATUS(status) : -WTERMSIG(status);
-}
-
-void nap(double seconds) {
-    nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
 }
 
 su_text read_file(const char *path) {
@@ -146,18 +157,62 @@ size_t count_files(const char *folder) {
     return count - 2;
 }
 
+void assert_file_holds(const char *path, const char *part) {
+    su_text contents = read_file(path);
+    assert_contains(contents.bytes, part);
+    su_text_free(&contents);
+}
+
+void copy_folder(const char *from, const char *to) {
+    DIR *listing = opendir(from);
+    assert_true(listing && su_make_folder(to, NULL));
+    for (const struct dirent *file; (file = readdir(listing));) {
+        const su_path source = su_path_in(from, file->d_name),
+                      target = su_path_in(to, file->d_name);
+        struct stat status;
+        assert_int_equal(stat(source.text, &status), 0);
+        if (S_ISREG(status.st_mode)) {
+            su_text contents = read_file(source.text);
+            assert_true(su_file_write(target.text, &contents, NULL));
+            su_text_free(&contents);
+        } else if (file->d_name[0] != '.') {
+            copy_folder(source.text, target.text);
+        }
+    }
+    closedir(listing);
+}
+
+su_results *load(const char *folder) {
+    su_error error;
+    su_results *results = su_results_load(folder, &error);
+    assert_succeeds(results, error);
+    return results;
+}
+
+size_t record_offset(const char *folder, int number) {
+    su_text journal = read_file(su_path_in(folder, SU_JOURNAL_FILE).text);
+    size_t offset = 0;
+    for (su_frame frame; number-- > 0; offset += frame.size)
+        assert_true(
+            su_frame_parse(&frame, journal.bytes + offset, journal.length - offset, UINT64_MAX));
+    su_text_free(&journal);
+    return offset;
+}
+
 static void add_file(su_text *all, const char *folder, const char *name) {
     su_error error;
     assert_succeeds(su_file_read(all, su_path_in(folder, name).text, SIZE_MAX, &error), error);
 }
 
-// Names may hold commas, so `seconds` is found from the end of each row.
-static void add_table(su_text *all, const char *folder) {
-    su_text table = read_file(su_path_in(folder, "runs.csv").text);
-    int commas = 0;
-    for (size_t i = table.length; i-- > 0;) {
-        commas = table.bytes[i] == '\n' ? 0 : commas + (table.bytes[i] == ',');
-        su_text_append(all, &table.bytes[i], commas != SU_METRIC_COUNT + 1);
+// All but one column, which holds timings.
+static void add_table(su_text *all, const char *folder, const char *name, int left_out) {
+    su_text table = read_file(su_path_in(folder, name).text);
+    int column = 0;
+    bool quoted = false;
+    for (const char *c = table.bytes; *c; c++) {
+        quoted ^= *c == '"';
+        column = *c == '\n' ? 0 : column + (*c == ',' && !quoted);
+        su_text_append(all, c, column != left_out);
     }
     su_text_free(&table);
 }
@@ -174,14 +229,18 @@ static void add_run(su_text *all, const su_results *results,
     su_arena_free(&arena);
     if (run->status == SU_RUN_OK)
         add_file(all, results->folder, su_policy_name(experiment->name, run->run).text);
+    if (!isnan(su_run_measure(run, SU_BEST)))
+        add_file(all, results->folder, su_best_policy_name(experiment->name, run->run).text);
 }
 
 static su_text all_results(const char *folder) {
     su_text all = {0};
-    su_error error;
-    su_results *results = su_results_load(folder, &error);
-    assert_succeeds(results, error);
-    add_table(&all, folder);
+    su_results *results = load(folder);
+    add_table(&all, folder, SU_RUNS_TABLE, 7);
+    add_table(&all, folder, SU_VALIDATION_TABLE, 4);
+    add_file(&all, folder, SU_DIAGNOSTICS_TABLE);
+    if (su_folder_holds(folder, SU_ROBUSTNESS_TABLE))
+        add_file(&all, folder, SU_ROBUSTNESS_TABLE);
     for (size_t i = 0; i < results->experiment_count; i++) {
         const su_experiment_results *experiment = &results->experiments[i];
         assert_int_equal(experiment->run_count, experiment->planned_runs);

@@ -5,7 +5,7 @@
 
 #include "run/runner.h"
 #include "store/folder.h"
-#include "store/run_result.h"
+#include "store/results.h"
 #include "support/check.h"
 
 // Entries for a config's `experiments`, each of a few milliseconds a run. `more` adds settings.
@@ -17,12 +17,17 @@
 // One call of su_study_train: what it is given, and what came of it.
 typedef struct {
     int threads; // 1 if 0
-    double checkpoint_seconds;
-    int stop_at_call; // of on_progress, counting from 1
+    bool force;
+    // Of on_progress, counting from 1. With any of these four, no call depends on the clock.
+    int stop_at_call, kill_at_call;
+    bool restless;
+    size_t stop_with_checkpoints; // once the folder has this many
+    const char *folder;
+    const char *const *overrides; // or NULL; ends with NULL
     su_error error;
     su_study_progress progress; // the last
     int calls;
-    char notices[4096];
+    char notices[8192];
 } attempt;
 
 // A cmocka set-up and teardown: the test runs in a new, empty working folder.
@@ -46,13 +51,19 @@ pid_t start_training(attempt a, const char *folder, const char *config);
 // The child's exit code, or minus the signal that ended it.
 int await_child(pid_t child);
 
-void nap(double seconds);
-
 su_text read_file(const char *path);
 void write_file(const char *path, const char *text);
 void flip_byte(const char *path, size_t offset);
 size_t file_size(const char *path);
 size_t count_files(const char *folder);
+size_t count_checkpoints(const char *results);
+
+void assert_file_holds(const char *path, const char *part);
+void copy_folder(const char *from, const char *to);
+su_results *load(const char *folder);
+
+// Where the journal's records begin, counting from 0. The first is the manifest's copy.
+size_t record_offset(const char *folder, int number);
 
 // Tables, policies, curves and traces, byte for byte; timings aside.
 void assert_same_results(const char *folder, const char *other);

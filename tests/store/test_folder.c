@@ -13,38 +13,34 @@
 #include "store/results.h"
 #include "store/studies.h"
 
-static void assert_file_holds(const char *path, const char *part) {
-    su_text contents = read_file(path);
-    assert_contains(contents.bytes, part);
-    su_text_free(&contents);
-}
-
 static void the_table_gives_each_policy_its_true_score(void **state) {
     (void)state;
     train("out",
           "runs: 1\nexperiments:\n  a: {task: Pendulum-v1, algorithm: es, budget: {episodes: "
-          "48}}\n  wild: {task: Acrobot-v1, algorithm: actor-critic, actor_lr: 1e30, "
+          "400}}\n  wild: {task: Acrobot-v1, algorithm: actor-critic, actor_lr: 1e30, "
           "critic_lr: 1e30, budget: {steps: 500}}");
     su_text table = read_file("out/runs.csv");
-    char *rest = table.bytes, *fields[16];
+    char *rest = table.bytes, *fields[25];
     assert_string_equal(
         strsep(&rest, "\n"),
         "experiment,task,algorithm,run,status,steps,episodes,seconds,train_score,"
-        "test_score,return_100,height_100,height_rest,peak_height,held_upright,policy");
-    const char *const expected[] = {"a", "Pendulum-v1", "es", "0", "ok", "9600", "48"};
+        "test_score,return_100,height_100,height_rest,peak_height,held_upright,policy,"
+        "seed,updates,best_score,best_policy,best_steps,validation_score,method,cause,resumed_"
+        "inexactly");
+    const char *const expected[] = {"a", "Pendulum-v1", "es", "0", "ok", "80000", "400"};
     for (size_t i = 0; i < SU_COUNT_OF(fields); i++)
         fields[i] = strsep(&rest, ",\n");
     for (size_t i = 0; i < SU_COUNT_OF(expected); i++)
         assert_string_equal(fields[i], expected[i]);
     assert_string_equal(fields[10], "");
     assert_contains(rest, "wild,Acrobot-v1,actor-critic,0,diverged,");
-    assert_contains(rest, ",,,,,,,,\n");
+    assert_contains(rest, ",,,,,,,,,0,");
 
     su_policy *policy = su_policy_load(su_path_in("out", fields[15]).text, NULL);
     su_task *task = su_task_create("Pendulum-v1", NULL);
-    su_evaluation evaluation;
-    assert_true(policy && su_evaluate(&evaluation, policy, task, 0, 100, NULL, NULL));
-    assert_near(strtod(fields[9], NULL), evaluation.mean, 0);
+    double score;
+    assert_true(policy && su_test_score(&score, policy, task, (su_exam){0, 100, NULL}, NULL));
+    assert_near(strtod(fields[9], NULL), score, 0);
     su_text curves = read_file("out/runs/a/curves.csv");
     assert_near(strtod(strrchr(curves.bytes, ',') + 1, NULL), strtod(fields[8], NULL), 0);
     su_text_free(&curves);
@@ -73,7 +69,7 @@ static void odd_names_stay_text(void **state) {
         su_text_printf(&config, "  '%s': " TINY_ES("") "\n", names[i]);
     train("deep/out", config.bytes);
     assert_int_equal(count_files("deep"), 1);
-    assert_int_equal(count_files("deep/out"), 5);
+    assert_int_equal(count_files("deep/out"), 8);
     assert_int_equal(count_files("deep/out/runs"), SU_COUNT_OF(names));
     assert_file_holds("deep/out/runs.csv", "\n'=1+1,Acrobot");
     assert_file_holds("deep/out/runs.csv", "\n\"a,\"\"b\"\"\",Acrobot");
@@ -105,8 +101,8 @@ static void any_two_names_get_two_plain_folders(void **state) {
 
 static void a_folder_that_is_not_ours_is_left_alone(void **state) {
     (void)state;
-    const char *const names[] = {"report.md", "runs.csv", "config.yaml", "provenance.json",
-                                 "figures"};
+    const char *const names[] = {"report.md",       "runs.csv", "config.yaml",
+                                 "provenance.json", "figures",  "runs.journal"};
     for (size_t i = 0; i < SU_COUNT_OF(names); i++) {
         write_file(names[i], "mine");
         attempt a = {0};

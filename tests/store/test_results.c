@@ -1,18 +1,11 @@
 // The reader, on a folder that the first release wrote.
-#include <stdlib.h>
+#include <stdio.h>
 
 #include "policy/policy_file.h"
 #include "store/results.h"
 #include "store/studies.h"
 
 #define FIXTURE SOURCE_ROOT "/tests/store/format-1"
-
-static su_results *load(const char *folder) {
-    su_error error;
-    su_results *results = su_results_load(folder, &error);
-    assert_succeeds(results, error);
-    return results;
-}
 
 static void format_1_describes_its_study(void **state) {
     (void)state;
@@ -40,11 +33,12 @@ static void format_1_holds_its_runs(void **state) {
     const su_experiment_results *td = results->experiments, *es = td + 2;
     assert_int_equal(td->run_count, 2);
     assert_true(td->runs[1].run == 1 && td->runs[1].steps == 30 && td->runs[1].episodes == 3);
-    assert_near(td->runs[1].score[SU_TEST_SCORE], -10, 0);
-    assert_int_equal(td->runs[1].curve[td->runs[1].curve_points - 1].steps, 30);
+    assert_near(su_run_measure(&td->runs[1], SU_TEST), -10, 0);
+    const su_curve curve = su_run_curve(&td->runs[1], SU_TRAIN);
+    assert_int_equal(curve.points[curve.count - 1].steps, 30);
 
     su_text table = read_file(FIXTURE "/runs.csv");
-    assert_contains(table.bytes, su_real_text(es->runs[0].score[SU_TEST_SCORE]).text);
+    assert_contains(table.bytes, su_real_text(su_run_measure(es->runs, SU_TEST)).text);
     su_text_free(&table);
     su_arena arena = {0};
     su_trace before, after;
@@ -62,7 +56,8 @@ static void format_1_holds_its_runs(void **state) {
 static void a_damaged_run_is_left_out_and_the_folder_is_not_changed(void **state) {
     (void)state;
     train("out", TINY_STUDY(3));
-    flip_byte("out/runs.journal", 60);
+    flip_byte("out/runs.journal", record_offset("out", 1) + 60);
+    assert_int_equal(remove("out/runs.csv"), 0);
     const size_t size = file_size("out/runs.journal");
     su_results *results = load("out");
     assert_int_equal(results->experiments[0].planned_runs, 3);

@@ -73,18 +73,25 @@ static void other_settings_are_refused_by_name(void **state) {
     assert_refused("seed: 7\n" TINY_STUDY(2), "choose another folder");
 }
 
-static void a_rebuilt_plugin_is_another_setting(void **state) {
+static void a_rebuilt_plugin_keeps_its_runs_and_gets_no_more(void **state) {
     (void)state;
-    static const char CONFIG[] =
-        "runs: 1\nexperiments: {a: {task: ./puck.so, algorithm: es, budget: {steps: 1000}}}";
+#define PUCK_STUDY(runs)                                                                           \
+    "runs: " #runs "\nexperiments: {a: {task: ./puck.so, algorithm: es, budget: {episodes: 500}}"
     su_text plugin = read_file(PUCK_PLUGIN);
     assert_true(su_file_write("puck.so", &plugin, NULL));
-    train("out", CONFIG);
-    assert_int_equal(train("out", CONFIG).progress.kept, 1);
+    train("out", PUCK_STUDY(1) "}");
     su_text_append(&plugin, "", 1);
     assert_true(su_file_write("puck.so", &plugin, NULL));
-    assert_refused(CONFIG, "the plug-in's checksum was");
     su_text_free(&plugin);
+    assert_refused(PUCK_STUDY(2) "}", "trained on another build of the plug-in");
+    const attempt both = train(
+        "out", PUCK_STUDY(1) ", b: {task: ./puck.so, algorithm: es, budget: {episodes: 500}}}");
+    assert_int_equal(both.progress.kept, 1);
+    assert_contains(both.notices, "stays in the report");
+    su_results *results = load("out");
+    assert_int_equal(results->experiments[0].run_count, 1);
+    assert_string_not_equal(results->experiments[0].task_build, results->experiments[1].task_build);
+    su_results_destroy(results);
 }
 
 static void settings_may_change_until_there_are_results(void **state) {
@@ -105,9 +112,10 @@ static void any_damage_to_the_journal_is_noticed_and_mended(void **state) {
         train(folder, TINY_STUDY(4));
         const su_path journal = su_path_in(folder, "runs.journal");
         const size_t size = file_size(journal.text);
-        // Headers are a small share of the bytes, so the first trials aim at one.
+        // Frames are a small share of the bytes, so the first trials aim at one.
+        const size_t first = record_offset(folder, 1);
         const size_t place =
-            trial < 22 ? (size_t)trial * 8 : su_random_below(&random, size - 1) + 1;
+            first + (trial < 30 ? (size_t)trial * 9 : su_random_below(&random, size - first));
         const bool cut = trial >= 50;
         if (cut)
             assert_int_equal(truncate(journal.text, (off_t)place), 0);
@@ -140,6 +148,8 @@ static void lost_provenance_does_not_let_settings_mix(void **state) {
     (void)state;
     train("out", TINY_STUDY(2));
     write_file("out/provenance.json", "{\"form");
+    assert_refused("seed: 7\n" TINY_STUDY(2), "seed was 0");
+    flip_byte(JOURNAL, 100); // in the manifest's copy
     assert_refused("seed: 7\n" TINY_STUDY(2), "2 stored runs are not from this config");
     const attempt mending = train("out", TINY_STUDY(2));
     assert_contains(mending.notices, "provenance.json");
@@ -152,8 +162,8 @@ static void lost_provenance_does_not_let_settings_mix(void **state) {
 static void a_newer_format_is_refused_by_name(void **state) {
     (void)state;
     train("out", TINY_STUDY(2));
-    write_file("out/provenance.json", "{\"format\": \"swingup-results/2\"}");
-    assert_refused(TINY_STUDY(2), "swingup-results/2, which is newer");
+    write_file("out/provenance.json", "{\"format\": \"swingup-results/3\"}");
+    assert_refused(TINY_STUDY(2), "swingup-results/3, which is newer");
 }
 
 int main(void) {
@@ -162,7 +172,7 @@ int main(void) {
         scratch_test(only_what_is_new_is_trained),
         scratch_test(what_leaves_the_config_is_kept),
         scratch_test(other_settings_are_refused_by_name),
-        scratch_test(a_rebuilt_plugin_is_another_setting),
+        scratch_test(a_rebuilt_plugin_keeps_its_runs_and_gets_no_more),
         scratch_test(settings_may_change_until_there_are_results),
         scratch_test(any_damage_to_the_journal_is_noticed_and_mended),
         scratch_test(policies_and_tables_are_restored),
