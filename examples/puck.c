@@ -37,6 +37,12 @@ static su_plugin_outcome step(double *state, const double *thrust, const su_plug
     };
 }
 
+static void draw(su_canvas *canvas, const double *state, const double *settings) {
+    (void)settings;
+    su_canvas_disc(canvas, SU_INK_GOAL, 0, 0, GOAL_RADIUS);
+    su_canvas_disc(canvas, SU_INK_BODY, state[X], state[Y], 0.05);
+}
+
 const su_plugin su_plugin_task = {
     .abi = SU_PLUGIN_ABI,
     .name = "Puck-v0",
@@ -50,4 +56,6 @@ const su_plugin su_plugin_task = {
                  {"gusts", 0.2, 0, 10, "Largest random force along each axis, N"}},
     .reset = reset,
     .step = step,
+    .draw = draw,
+    .step_seconds = DT,
 };

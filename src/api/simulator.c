@@ -143,9 +143,11 @@ void su_simulator_step(su_simulator *simulator, const double *controls) {
         for (uint64_t left = b.waiting; left;)
             simulator->rewards[b.first + (size_t)su_pop_lane(&left)] = 0;
         const uint64_t ended = envs->terminated | envs->truncated;
-        end_episodes(simulator, b, ended);
-        su_envs_reset(envs, simulator->defers_resets ? b.waiting : ended);
-        simulator->blocks[i].waiting = simulator->defers_resets ? ended : 0;
+        if (ended | b.waiting) {
+            end_episodes(simulator, b, ended);
+            su_envs_reset(envs, simulator->defers_resets ? b.waiting : ended);
+            simulator->blocks[i].waiting = simulator->defers_resets ? ended : 0;
+        }
         show_observations(simulator, b);
     }
 }

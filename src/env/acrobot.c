@@ -240,11 +240,18 @@ static uint64_t lanes_above(const su_envs *envs, int row, real bound) {
 
 SU_INLINE void integrate_all(su_envs *envs, const lanes *torque, bool is_fine, real done) {
     const int vectors = vectors_for(envs->count);
+    const int together = VECTOR_BYTES == 64 ? BUNDLE : 2; // narrower sets have fewer registers
     int first = 0;
-    for (; first + BUNDLE <= vectors; first += BUNDLE)
-        integrate(envs->state, envs->constants, torque, first, BUNDLE, is_fine, done);
+    for (; first + together <= vectors; first += together)
+        integrate(envs->state, envs->constants, torque, first, together, is_fine, done);
     for (; first < vectors; first++)
         integrate(envs->state, envs->constants, torque, first, 1, is_fine, done);
+}
+
+// Apart, so that it does not crowd the usual step out of its registers.
+__attribute__((noinline)) static void integrate_finely(su_envs *envs, const lanes *torque) {
+    for (int done = 0; lanes_above(envs, SUBSTEPS, (real)done); done++)
+        integrate_all(envs, torque, true, (real)done);
 }
 
 // The height task's step: the reward is the height of the tip, from 0, hanging, to 1, upright.
@@ -263,11 +270,10 @@ static void step_height(su_envs *envs) {
             OF(PER_TORQUE, v)[i] * (real)su_random_between(&envs->random[lane], -noise, noise);
     }
 
-    if (!lanes_above(envs, SUBSTEPS, 1))
-        integrate_all(envs, torque, false, 0);
+    if (lanes_above(envs, SUBSTEPS, 1))
+        integrate_finely(envs, torque);
     else
-        for (int done = 0; lanes_above(envs, SUBSTEPS, (real)done); done++)
-            integrate_all(envs, torque, true, (real)done);
+        integrate_all(envs, torque, false, 0);
     for (int v = 0; v < vectors; v++) {
         observe_vector(observation, state, v);
         lanes cos_phi = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);

@@ -93,7 +93,7 @@ static void step(su_envs *envs) {
         rates(rate, x, constants, control[v]);
         EACH (i, STATE_SIZE)
             state[i][v] = x[i] + CONSTANT(DT) * rate[i];
-        if (mask_bits(is_fine)) {
+        if (rarely_any(is_fine)) {
             take_substeps(x, (equations){STATE_SIZE, rates, NULL}, constants, control[v],
                           CONSTANT(SUBSTEPS), CONSTANT(DT));
             EACH (i, STATE_SIZE)

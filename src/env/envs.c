@@ -72,6 +72,8 @@ su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision preci
 static void begin_episode(su_envs *envs, int lane) {
     su_envs_put(envs, envs->reward_sum, 0, lane, 0);
     su_envs_put(envs, envs->steps, 0, lane, 0);
+    if (envs->tallies)
+        su_tallies_restart(envs, lane);
 }
 
 void su_envs_reset(su_envs *envs, uint64_t lane_set) {

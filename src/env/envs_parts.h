@@ -19,5 +19,6 @@ void su_playback_move(su_envs *envs, int to, int from);
 uint64_t su_playback_episodes(su_envs *envs);
 
 // tallies.c
+void su_tallies_restart(su_envs *envs, int lane);
 void su_tallies_add_step(su_envs *envs, uint64_t lane_set);
 void su_tallies_move(su_envs *envs, int to, int from);

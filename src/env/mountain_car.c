@@ -99,7 +99,7 @@ SU_INLINE void drive(su_envs *envs, bool continuous) {
         const lanes throttle = rounded(control[v], continuous);
         lanes x[] = {state[POSITION][v], state[VELOCITY][v]}, fine[] = {x[0], x[1]};
         single_step(x, CONSTANT(POWER), throttle, continuous);
-        if (mask_bits(is_fine)) {
+        if (rarely_any(is_fine)) {
             take_substeps(fine, (equations){STATE_SIZE, rates, limit}, constants, throttle,
                           CONSTANT(SUBSTEPS), splat(1));
             EACH (i, STATE_SIZE)

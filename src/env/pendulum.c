@@ -86,7 +86,7 @@ static void step(su_envs *envs) {
         const lanes gain = CONSTANT(DT) * turning(constants, state[SINE_OF_ANGLE][v], torque);
         state[SPIN][v] = lanes_clamp(x[SPIN] + gain, -MAX_SPIN, MAX_SPIN);
         state[ANGLE][v] += CONSTANT(DT) * state[SPIN][v];
-        if (mask_bits(is_fine)) {
+        if (rarely_any(is_fine)) {
             take_substeps(x, (equations){2, rates, limit}, constants, torque, CONSTANT(SUBSTEPS),
                           CONSTANT(DT));
             EACH (i, 2)

@@ -12,7 +12,7 @@ typedef struct {
     size_t stride;
     double *records;  // [capacity][stride]: the state, and then the settings of its episode
     double *controls; // [capacity][control_size]
-    double *seen;     // [observation_size]
+    double *seen;     // [capacity][observation_size]
     void *instances[SU_LANES];
 } host;
 
@@ -55,7 +55,7 @@ static void create(su_envs *envs, su_arena *arena) {
     h->stride = (size_t)t->type.state_size + (size_t)t->value_count;
     h->records = su_arena_state(arena, lanes * h->stride, sizeof(double));
     h->controls = su_arena_scratch(arena, lanes * (size_t)t->type.control_size, sizeof(double));
-    h->seen = SU_SCRATCH(arena, double, (size_t)t->type.observation_size);
+    h->seen = su_arena_scratch(arena, lanes * (size_t)t->type.observation_size, sizeof(double));
 }
 
 static double *state_of(const host *h, int lane) {
@@ -109,36 +109,48 @@ static bool all_finite(const double *values, size_t count) {
     return !(carries >> 63);
 }
 
-static void show(su_envs *envs, int lane, const double *restrict seen, int size) {
-    float *restrict floats = (float *)envs->observation + lane;
-    double *restrict doubles = (double *)envs->observation + lane;
-    if (envs->precision == SU_FLOAT32)
-        for (int i = 0; i < size; i++)
-            floats[i * SU_LANES] = (float)seen[i];
-    else
-        for (int i = 0; i < size; i++)
-            doubles[i * SU_LANES] = (float)seen[i];
+// Of lanes side by side, whose values lie `stride` apart.
+static void show(su_envs *envs, int first, int count, const double *seen, size_t stride) {
+    float *restrict floats = (float *)envs->observation + first;
+    double *restrict doubles = (double *)envs->observation + first;
+    const int size = envs->task->type->observation_size;
+    for (int i = 0; i < size; i++, floats += SU_LANES, doubles += SU_LANES)
+        for (size_t lane = 0; lane < (size_t)count; lane++)
+            if (envs->precision == SU_FLOAT32)
+                floats[lane] = (float)seen[lane * stride + (size_t)i];
+            else
+                doubles[lane] = (float)seen[lane * stride + (size_t)i];
 }
 
 // A state that is not finite shows as NaN, which ends the episode.
-static void observe(su_envs *envs, uint64_t lane_set) {
+static void observe_together(su_envs *envs, int first, int count) {
     const host *h = envs->own;
     const su_plugin *plugin = h->plugin;
-    const int size = plugin->observation_size;
-    const bool all_shown = !plugin->observe && size == plugin->state_size;
+    const size_t size = (size_t)plugin->observation_size;
+    const bool are_finite = all_finite(state_of(h, first), (size_t)count * h->stride);
+    if (are_finite && !plugin->observe) {
+        show(envs, first, count, state_of(h, first), h->stride);
+        return;
+    }
+    memset(h->seen, 0, (size_t)count * size * sizeof *h->seen);
+    double *seen = h->seen;
+    for (int lane = first; lane < first + count; lane++, seen += size)
+        if (!are_finite && !all_finite(state_of(h, lane), h->stride))
+            *seen = NAN;
+        else if (plugin->observe)
+            plugin->observe(seen, state_of(h, lane), settings_of(h, lane));
+        else
+            memcpy(seen, state_of(h, lane), size * sizeof *seen);
+    show(envs, first, count, h->seen, size);
+}
+
+static void observe(su_envs *envs, uint64_t lane_set) {
     while (lane_set) {
-        const int lane = su_pop_lane(&lane_set);
-        const double *state = state_of(h, lane), *seen = h->seen;
-        if (!all_shown && !all_finite(state, (size_t)plugin->state_size)) {
-            for (int i = 0; i < size; i++)
-                h->seen[i] = NAN;
-        } else if (plugin->observe) {
-            memset(h->seen, 0, (size_t)size * sizeof *h->seen);
-            plugin->observe(h->seen, state, settings_of(h, lane));
-        } else {
-            seen = state;
-        }
-        show(envs, lane, seen, size);
+        const int first = __builtin_ctzll(lane_set);
+        const uint64_t gaps = ~(lane_set >> first);
+        const int count = gaps ? __builtin_ctzll(gaps) : SU_LANES;
+        observe_together(envs, first, count);
+        lane_set &= ~su_first_lanes(first + count);
     }
 }
 

@@ -25,6 +25,10 @@ static bool may_need_substeps(const void *settings, const su_task *task) {
 static const su_proviso substeps_matter = {may_need_substeps,
                                            "to physics that is too fast for one step"};
 
+SU_INLINE bool rarely_any(lane_mask mask) {
+    return __builtin_expect(mask_bits(mask) != 0, 0);
+}
+
 enum { MOST_VARIABLES = 4 };
 
 // Of one vector. `constants` points at its part of the first row.

@@ -1,4 +1,5 @@
 test_programs += {
+  'conditions': files('test_conditions.c'),
   'gymnasium': files('test_gymnasium.c'),
   'lane-math': files('test_lane_math.c'),
   'physics': files('test_physics.c'),
@@ -6,6 +7,7 @@ test_programs += {
   'plugin-training': files('test_plugin_training.c'),
   'reference-scores': files('test_reference_scores.c'),
   'same-bits': files('test_same_bits.c'),
+  'simulators': files('test_simulators.c'),
   'tasks': files('test_tasks.c'),
 }
 
@@ -18,6 +20,10 @@ foreach name, recipe : {
   'dial': [files('dial.c'), []],
   'dial_future': [files('dial.c'), '-DDIAL_ABI=99'],
   'dial_unnamed': [files('dial.c'), '-Dsu_plugin_task=another_name'],
+  'rig': [files('rig.c'), []],
+  'rig_saves': [files('rig.c'), '-DSAVES'],
+  'wide': [files('wide.c'), []],
+  'widest': [files('wide.c'), '-DWIDEST'],
   'spy': [files('../algos/learn/spy.c'), []],
 }
   plugins += shared_module(
@@ -45,9 +51,11 @@ foreach isa, isa_flags : instruction_sets
 endforeach
 
 test_extras += {
+  'conditions': with_plugins,
   'lane-math': {'link_with': math_probes},
   'plugin': with_plugins,
   'plugin-training': with_plugins + {'suite': 'long'},
   'reference-scores': with_plugins,
   'same-bits': with_plugins,
+  'simulators': with_plugins,
 }

@@ -1,4 +1,5 @@
 // Loading plug-ins, refusing bad ones, and stepping good ones.
+#include <stdlib.h>
 #include <unistd.h>
 
 #include "env/dial.h"
@@ -80,12 +81,15 @@ static void a_value_that_is_not_finite_ends_the_episode(void **state) {
             su_envs_reset(envs, 1);
             for (int step = 0; step < 2; step++)
                 assert_true(isnan(solo_step(envs, 1)) && envs->terminated);
+            assert_int_equal(su_envs_health_in(&envs->task->arena).fault,
+                             fault == FAULT_IN_REWARD ? SU_BAD_REWARD : SU_BAD_STATE);
             solo_end(envs);
         }
     su_envs *envs = solo_begin(load(PUCK_PLUGIN), SU_TRAINING);
     const double x = solo_seen(envs, 0);
     assert_true(isnan(solo_step(envs, NAN)) && envs->terminated);
     assert_near(solo_seen(envs, 0), x, 0);
+    assert_int_equal(su_envs_health_in(&envs->task->arena).fault, SU_BAD_CONTROL);
     solo_end(envs);
 }
 
@@ -166,6 +170,13 @@ static void a_bad_declaration_is_refused_with_its_cause(void **state) {
     REFUSES(settings[0].help, "a\tb", "help must be one line");
     REFUSES(reset, NULL, "reset is missing");
     REFUSES(step, NULL, "step is missing");
+    REFUSES(texts[0].name, "mass", "text 'mass': that name is used twice");
+    REFUSES(training_only[0], "gust", "training_only names 'gust', which is no setting");
+    REFUSES(metrics[0].name, "test_score", "metric 'test_score': that name is reserved");
+    REFUSES(metrics[0].name, "effort", "metrics need measure");
+    REFUSES(reference_high, -1e9, "reference_low must be below");
+    REFUSES(step_cost, NAN, "step_cost must be finite");
+    REFUSES(destroy, free, "create and destroy go together");
 
     su_plugin uncontrolled = *su_plugin_of(task);
     memset(uncontrolled.controls, 0, sizeof uncontrolled.controls);

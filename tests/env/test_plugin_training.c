@@ -58,6 +58,21 @@ static void dqn_diverges_on_a_nan_that_it_has_not_replayed(void **state) {
     su_task_destroy(task);
 }
 
+static void a_plugin_of_humanoids_size_trains(void **state) {
+    (void)state;
+    static const su_pair methods[] = {{"ppo", "envs=16"}, {"openai-es", "hidden=[]"}};
+    su_task *task = su_task_load_plugin(WIDE_PLUGIN, NULL);
+    assert_non_null(task);
+    for (size_t i = 0; i < SU_COUNT_OF(methods); i++) {
+        su_experiment experiment = experiment_on(task, methods[i].key, methods[i].value);
+        experiment.budget = (su_budget){SU_STEPS, i ? 300000 : 30000};
+        const double score = result_of(&experiment, 0).score[SU_TEST_SCORE];
+        print_message("# %s scores %.2f\n", methods[i].key, score);
+        assert_true(score > -0.5);
+    }
+    su_task_destroy(task);
+}
+
 static void the_example_config_trains(void **state) {
     (void)state;
     su_error error;
@@ -81,6 +96,7 @@ int main(void) {
         cmocka_unit_test(every_algorithm_steers_the_puck),
         cmocka_unit_test(a_plugin_that_gives_nan_makes_every_algorithm_diverge),
         cmocka_unit_test(dqn_diverges_on_a_nan_that_it_has_not_replayed),
+        cmocka_unit_test(a_plugin_of_humanoids_size_trains),
         cmocka_unit_test(the_example_config_trains),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -172,6 +172,26 @@ static void held_out_episodes_start_and_end_as_in_gymnasium(void **state) {
     }
 }
 
+static void every_task_draws_the_same_marks_as_it_moves(void **state) {
+    (void)state;
+    for (const su_task_type *const *type = su_task_types(); *type; type++) {
+        su_envs *envs = begin((*type)->name);
+        su_canvas first, later;
+        su_envs_draw(&first, envs, 0);
+        solo_step(envs, 1);
+        su_envs_draw(&later, envs, 0);
+        assert_in_range(first.count, 2, SU_PLUGIN_MAX_MARKS - 1);
+        assert_int_equal(later.count, first.count);
+        double moved = 0;
+        for (int i = 0; i < first.count; i++) {
+            assert_int_equal(later.marks[i].kind, first.marks[i].kind);
+            moved += fabsf(later.marks[i].x2 - first.marks[i].x2);
+        }
+        assert_true(moved > 0 && moved < 1);
+        solo_end(envs);
+    }
+}
+
 static void an_unknown_task_gets_a_suggestion(void **state) {
     (void)state;
     su_error error;
@@ -191,6 +211,7 @@ int main(void) {
         cmocka_unit_test(the_pendulum_wraps_negative_angles),
         cmocka_unit_test(controls_are_made_legal),
         cmocka_unit_test(held_out_episodes_start_and_end_as_in_gymnasium),
+        cmocka_unit_test(every_task_draws_the_same_marks_as_it_moves),
         cmocka_unit_test(an_unknown_task_gets_a_suggestion),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
