@@ -7,6 +7,7 @@
 #include "core/error.h"
 #include "core/random.h"
 #include "core/system.h"
+#include "stats/aggregate.h"
 #include "stopwatch.h"
 
 static const char USAGE[] =
@@ -14,6 +15,7 @@ static const char USAGE[] =
     "  step TASK ENVS float32|float64                       a step of one environment\n"
     "  optimize ALGORITHM GENES GENERATIONS [KEY=VALUE]...  a candidate\n"
     "  act POLICY COUNT float32|float64                     an observation\n"
+    "  interval TASKS RUNS                                  a bootstrap interval\n"
     "  study CONFIG FOLDER                                  the whole study\n";
 
 static su_arena arena;
@@ -138,6 +140,32 @@ static double time_act(const char **arguments) {
     return seconds;
 }
 
+typedef struct {
+    su_sample *tasks;
+    size_t count;
+} aggregating;
+
+static void aggregate(void *context) {
+    const aggregating *job = context;
+    su_arena scratch = {0};
+    su_aggregate_iqm(&scratch, job->tasks, job->count, SU_RESAMPLES);
+    require(!scratch.failed || su_fail_memory(&error));
+    su_arena_free(&scratch);
+}
+
+// The report's own code, which is not public.
+static double time_interval(const char **arguments) {
+    const size_t count = count_of(arguments[0]), runs = count_of(arguments[1]);
+    double *scores = uniform_values(count * runs, 0, 1);
+    aggregating job = {SU_SCRATCH(&arena, su_sample, count), count};
+    require(job.tasks);
+    for (size_t i = 0; i < count; i++) {
+        su_sort(scores + i * runs, runs);
+        job.tasks[i] = (su_sample){scores + i * runs, runs};
+    }
+    return seconds_a_call(aggregate, &job);
+}
+
 // Once only: a second call would find the work done.
 static double time_study(const char **arguments) {
     const double began = stopwatch();
@@ -152,10 +180,8 @@ static const struct {
     int fewest_arguments;
     double (*time)(const char **arguments);
 } JOBS[] = {
-    {"step", 3, time_step},
-    {"optimize", 3, time_optimize},
-    {"act", 3, time_act},
-    {"study", 2, time_study},
+    {"step", 3, time_step},         {"optimize", 3, time_optimize}, {"act", 3, time_act},
+    {"interval", 2, time_interval}, {"study", 2, time_study},
 };
 
 SU_LOAD_LIBRARIES_ON_ONE_CORE;

@@ -4,9 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from harness import Bench, PeerResult, Settings, duration, figure, speedup, table, versions
-from targets import PPO, for_steps
-
-GOAL = 2  # times the fastest peer
+from training import PPO, for_steps
 
 
 @dataclass
@@ -42,6 +40,18 @@ DQN: Settings = {
     "double_q": False,
     "n_step": 1,
 }
+SAC: Settings = {
+    "task": "Pendulum-v1",
+    "algorithm": "sac",
+    "hidden": [64, 64],
+    "envs": 1,
+    "buffer": 10_000,
+    "warmup": 100,
+    "batch": 100,
+    "train_every": 1,
+    "lr": 1e-3,
+    "n_step": 1,
+}
 PENDULUM_GENES = 41  # of a 3-8-1 network
 
 
@@ -71,7 +81,7 @@ def compare(
     for name, workload in workloads.items():
         ours, theirs = our_rate(workload), [column.get(name) for column in columns]
         rates = [result.rate for result in theirs if result and result.rate]
-        ratio = speedup(ours / max(rates), GOAL) if rates else ""
+        ratio = speedup(ours / max(rates)) if rates else ""
         if rates and any(result and result.problem for result in theirs):
             ratio += ", among those that ran"
         rows.append([name, figure(ours), *map(cell, theirs), ratio])
@@ -105,13 +115,17 @@ def learning(bench: Bench) -> None:
         "PPO, 2×32, 8 envs × 64 steps": for_steps(PPO, bench.scaled(100) * 512),
         "PPO, 2×64, 64 envs × 32 steps": for_steps(PPO | larger, bench.scaled(20) * 2048),
         "DQN, 2×64, a batch of 128 every 4 steps": for_steps(DQN, bench.scaled(10_000)),
+        "SAC, 2×64, a batch of 100": for_steps(SAC, bench.scaled(1500) + 100),
+        "TD3, 2×64, a batch of 100": for_steps(
+            SAC | {"algorithm": "td3"}, bench.scaled(1500) + 100
+        ),
     }
     compare(
         bench,
-        "PPO and DQN",
-        "Steps a second of 8 runs on `Acrobot-v1`, on one core, with the same networks, batches "
+        "Learners",
+        "Steps a second of 8 runs on `Acrobot-v1`, or `Pendulum-v1` for SAC and TD3, on one core, with the same networks, batches "
         "and updates. Our time is the whole process, and a peer's is its training alone. "
-        "rejax takes the runs side by side, which is its fastest way, and Stable-Baselines3 takes "
+        "rejax takes one run or all side by side, whichever is faster, and Stable-Baselines3 takes "
         "a quarter of one.",
         [SB3, REJAX],
         {name: row | {"runs": 8} for name, row in rows.items()},
@@ -166,10 +180,11 @@ def intervals(bench: Bench) -> None:
     compare(
         bench,
         "Intervals",
-        "Bootstrap intervals of an interquartile mean a second, on one core, from 2,000 resamples.",
+        "Stratified bootstrap intervals of an interquartile mean over six tasks a second, on one "
+        "core, from 2,000 resamples.",
         [RLIABLE],
-        {f"{count:,} scores": {"scores": count} for count in (11, 100, 10_000)},
-        lambda row: 1 / bench.library("interval", row["scores"]),
+        {f"{count:,} runs a task": {"tasks": 6, "runs": count} for count in (11, 100, 1000)},
+        lambda row: 1 / bench.library("interval", row["tasks"], row["runs"]),
     )
 
 

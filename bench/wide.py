@@ -4,18 +4,28 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from harness import BUILD, PROGRAM, Bench, Cost, Settings, Study, duration, figure, megabytes, table
-from targets import SHORT_RUN, for_steps
+from training import SHORT_RUN, for_steps
 
 PLUGIN = str(BUILD / "bench" / "puck.so")
 
 # Budgets of a few tenths of a second.
-LEARNER_STEPS = {"actor-critic": 30_000, "ppo": 65_536, "dqn": 10_000}
+LEARNER_STEPS = {"actor-critic": 100_000, "ppo": 65_536, "dqn": 10_000, "sac": 2000, "td3": 2000}
 EVOLUTION_STEPS = 10_000_000
-FEWEST_STEPS = {"actor-critic": 1000, "ppo": 4096, "dqn": 400}  # that still hold the usual updates
+# These still hold the usual updates.
+FEWEST_STEPS = {"actor-critic": 1000, "ppo": 4096, "dqn": 400, "sac": 100, "td3": 100}
 
 # Each with the share of the budget that keeps it as brief.
 WIDTHS = [([], 1), ([7], 1), ([33], 0.5), ([37, 19], 0.2), ([129, 65], 0.05), ([300, 300], 0.02)]
 POPULATIONS = [7, 64, 5000]
+CONDITIONS = {
+    "conditions": {
+        "randomize": {"mass2": [0.8, 1.3]},
+        "sensor_noise": 0.01,
+        "delay": [0, 2],
+        "history": 2,
+        "control_change_cost": 0.01,
+    }
+}
 PRECISIONS = ["float32", "float64"]
 
 
@@ -23,7 +33,7 @@ def experiment(
     bench: Bench, algorithm: str, task: str = "AcrobotHeight-v0", share: float = 1
 ) -> Settings:
     settings: Settings = {"algorithm": algorithm, "task": task}
-    if algorithm == "dqn":
+    if algorithm in ("dqn", "sac", "td3"):
         settings["warmup"] = 0  # steps without updates would flatter a brief run
     if algorithm in LEARNER_STEPS:
         steps = bench.scaled(LEARNER_STEPS[algorithm] * share)
@@ -66,14 +76,17 @@ def size_rows(bench: Bench) -> Iterator[list[str]]:
     for size in POPULATIONS:
         row = [f"A population of {size:,}"]
         for name in bench.algorithms:
-            sizes = (
-                {"offspring": size, "parents": size // 2} if name == "es" else {"population": size}
-            )
+            sizes = {
+                "es": {"offspring": size, "parents": size // 2},
+                "ars": {"directions": size // 2, "top": size // 4},
+            }.get(name, {"population": size})
             evolves = name not in LEARNER_STEPS
             row.append(training_rate(bench, experiment(bench, name) | sizes) if evolves else "")
         yield row
+    cells = [experiment(bench, name, share=0.5) | CONDITIONS for name in bench.algorithms]
+    yield ["All five `conditions`", *(training_rate(bench, cell) for cell in cells)]
     for isa in bench.instruction_sets:
-        share = 0.02 if isa == "baseline" else 1
+        share = 0.2 if isa == "baseline" else 1
         cells = [experiment(bench, name, share=share) for name in bench.algorithms]
         yield [f"`SWINGUP_ISA={isa}`", *(training_rate(bench, cell, isa) for cell in cells)]
 
@@ -129,7 +142,7 @@ def report(bench: Bench) -> None:
     table(
         "Every algorithm on every task",
         "Steps a second of one brief run on one core, timed once, with default settings, but "
-        "evolution in float32 and no warm-up for `dqn`. "
+        "evolution in float32 and no warm-up or validation. "
         "Evaluation, saving and the report are included. The command is the "
         "whole process, and the library is `su_study_load` and `su_study_run`. The plug-in is "
         "`examples/puck.c`.",

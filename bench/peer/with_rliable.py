@@ -6,7 +6,7 @@ from stopwatch import Result, Workload, serve, time_call
 
 
 def measure(workload: Workload) -> Result:
-    scores = {"": np.random.default_rng(0).random((workload["scores"], 1))}
+    scores = {"": np.random.default_rng(0).random((workload["runs"], workload["tasks"]))}
     return time_call(
         lambda: library.get_interval_estimates(scores, metrics.aggregate_iqm, reps=2000), 1
     )

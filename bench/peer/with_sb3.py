@@ -1,10 +1,10 @@
-"""PPO and DQN in Stable-Baselines3, on one thread, without logging or evaluation."""
+"""The learners in Stable-Baselines3, on one thread, without logging or evaluation."""
 
 from functools import partial
 
 import gymnasium
 import torch
-from stable_baselines3 import DQN, PPO
+from stable_baselines3 import DQN, PPO, SAC, TD3
 from stable_baselines3.common.vec_env import DummyVecEnv
 from stopwatch import Result, Workload, serve, time_call
 
@@ -27,6 +27,13 @@ def measure(workload: Workload) -> Result:
             n_epochs=workload["epochs"],
             batch_size=workload["envs"] * workload["rollout"] // workload["minibatches"],
             ent_coef=workload["entropy"],
+        )
+    elif workload["algorithm"] in ("sac", "td3"):
+        learner = {"sac": SAC, "td3": TD3}[workload["algorithm"]](
+            **common,
+            buffer_size=workload["buffer"],
+            learning_starts=int(workload["warmup"] * SHARE_OF_BUDGET),
+            batch_size=workload["batch"],
         )
     else:
         learner = DQN(

@@ -1,4 +1,4 @@
-"""The speed and memory targets."""
+"""Training against hand-written JAX, on two cores, and as studies grow."""
 
 from collections.abc import Iterator
 
@@ -11,7 +11,6 @@ from harness import (
     megabytes,
     speedup,
     table,
-    verdict,
     versions,
 )
 
@@ -24,7 +23,23 @@ ES: Settings = {
     "parents": 25,
     "runs": 88,
 }
-TD: Settings = {"task": "Acrobot-v1", "algorithm": "actor-critic", "hidden": [128, 64]}
+TD: Settings = {  # Pan's
+    "task": "Acrobot-v1",
+    "algorithm": "actor-critic",
+    "hidden": [128, 64],
+    "actor_lr": 1e-4,
+    "critic_lr": 5e-3,
+    "gamma": 0.9,
+    "optimizer": "adam",
+    "lr_schedule": "constant",
+    "actor_warmup": 0,
+    "initial_weights": "normal",
+    "critic_norm": False,
+    "normalize_observations": False,
+    "normalize_rewards": False,
+    "entropy": 0,
+    "noise_steps": 1,
+}
 PPO: Settings = {
     "task": "Acrobot-v1",
     "algorithm": "ppo",
@@ -42,6 +57,7 @@ PPO: Settings = {
     "reward_scale": 0.1,
 }
 SOLVING_STEPS = 40_000  # of JAX's PPO, which quick-solve is held against
+RATES = {"lr": {"log": [1e-4, 1e-2]}}
 SHORT_RUN: Settings = {"task": "Acrobot-v1", "algorithm": "es", "budget": {"episodes": 200}}
 
 
@@ -52,19 +68,19 @@ def for_steps(experiment: Settings, steps: int) -> Settings:
 def training_rows(bench: Bench) -> Iterator[list[str]]:
     es = for_steps(ES, bench.scaled(1e6))
     rows = [
-        ("ES, 6-8-1, 88 runs, float32", {**es, "precision": "float32"}, 50),
-        ("The same in float64", {**es, "precision": "float64"}, 20),
-        ("TD actor-critic, 128/64", for_steps(TD, bench.scaled(100_000)), 4.5),
-        ("PPO, 2×32, 8 envs × 64 steps", for_steps(PPO, bench.scaled(512_000)), 5),
+        ("ES, 6-8-1, 88 runs, float32", {**es, "precision": "float32"}),
+        ("The same in float64", {**es, "precision": "float64"}),
+        ("TD actor-critic, Pan's settings", for_steps(TD, bench.scaled(100_000))),
+        ("PPO, 2×32, 8 envs × 64 steps", for_steps(PPO, bench.scaled(512_000))),
     ]
-    peers = bench.peer("jax_loops", ["jax", "optax"], [experiment for _, experiment, _ in rows])
-    for (name, experiment, target), jax in zip(rows, peers, strict=True):
+    peers = bench.peer("jax_loops", ["jax", "optax"], [experiment for _, experiment in rows])
+    for (name, experiment), jax in zip(rows, peers, strict=True):
         ours = bench.study(experiment).steps_per_second()
         if jax.rate and jax.compile_seconds:
             against = figure(jax.rate), duration(jax.compile_seconds)
-            yield [name, figure(ours), *against, speedup(ours / jax.rate, target), f"{target}×"]
+            yield [name, figure(ours), *against, speedup(ours / jax.rate)]
         else:
-            yield [name, figure(ours), jax.problem, "", "", f"{target}×"]
+            yield [name, figure(ours), jax.problem, "", ""]
     yield solving_row(bench, ppo=peers[-1])
 
 
@@ -72,13 +88,13 @@ def solving_row(bench: Bench, ppo: PeerResult) -> list[str]:
     study = bench.study("quick-solve")
     scores = study.column("test_score")
     solved = sum(score > -100 for score in scores)
-    share = verdict(f"{solved} of {len(scores)} runs above −100", solved >= 0.95 * len(scores))
+    share = f"{solved} of {len(scores)} runs above −100"
     ours = study.cost.seconds / len(scores)
     theirs, ratio = ppo.problem, ""
     if ppo.rate:
         theirs = f"{duration(SOLVING_STEPS / ppo.rate)} for {SOLVING_STEPS:,} steps of PPO"
-        ratio = speedup(SOLVING_STEPS / ppo.rate / ours, 10)
-    return [f"`quick-solve`: {share}", f"{duration(ours)} a run", theirs, "", ratio, "10×"]
+        ratio = speedup(SOLVING_STEPS / ppo.rate / ours)
+    return [f"`quick-solve`: {share}", f"{duration(ours)} a run", theirs, "", ratio]
 
 
 def two_core_rows(bench: Bench) -> Iterator[list[str]]:
@@ -87,26 +103,43 @@ def two_core_rows(bench: Bench) -> Iterator[list[str]]:
         "ES, 88 runs, float64": (ES, 1e6),
         "TD actor-critic, 4 runs": ({**TD, "runs": 4}, 5e4),
         "ES, one run of 5,000 offspring": ({**ES, "runs": 1, "offspring": 5000}, 5e7),
+        "Tuning `ppo`, 16 trials": ({**PPO, "tune": {"trials": 16, "space": RATES}}, 2**16),
         "PPO, one run of 1,024 envs, 2×128": (wide_ppo, 2**17),
     }
     for name, (settings, steps) in rows.items():
         experiment = for_steps(settings, bench.scaled(steps))
         one, two = (bench.study(experiment, cores).cost.seconds for cores in (1, 2))
-        yield [name, duration(one), duration(two), speedup(one / two, 1.8)]
+        yield [name, duration(one), duration(two), speedup(one / two)]
 
 
 def size_rows(bench: Bench) -> Iterator[list[str]]:
     cores = min(2, len(bench.cores))
-    few, many = bench.scaled(1000), bench.scaled(10_000)
-    rows: list[tuple[str, Settings | str, int]] = [
-        ("`okada-2023`, 88 runs", "okada-2023", 50),
-        *((f"ES, {n:,} runs of 200 episodes", {**SHORT_RUN, "runs": n}, 200) for n in (few, many)),
+    short = {**SHORT_RUN, "runs": 100}
+    rows: list[tuple[str, Settings | str]] = [
+        ("`compare`", "compare"),
+        ("`okada-2023`", "okada-2023"),
     ]
-    for name, config, limit in rows:
-        study = bench.study(config, cores, once=True)
-        cost, runs = study.cost, len(study.column("run"))
-        memory = verdict(megabytes(cost), cost.peak_bytes < limit * 1e6)
-        yield [name, duration(cost.seconds), duration(cost.seconds / runs), memory, f"{limit} MB"]
+    for size in (bench.scaled(10), bench.scaled(100)):
+        masses = [1 + i / size for i in range(size)]
+        steps = {"step_size": {"log": [0.01, 10]}}
+        rows += [
+            (f"Runs of `es`: {100 * size:,}", {**SHORT_RUN, "runs": 100 * size}),
+            (
+                f"Trials of tuning: {32 * size:,}",
+                SHORT_RUN | {"tune": {"trials": 32 * size, "space": steps}},
+            ),
+            (
+                f"Points of validation, for 100 runs: {2 * size}",
+                short | {"validation": {"points": 2 * size, "episodes": 20}},
+            ),
+            (
+                f"Values of `robustness`, for 100 runs: {size}",
+                short | {"robustness": {"task.mass2": masses}},
+            ),
+        ]
+    for name, config in sorted(rows, key=lambda row: row[0].partition(":")[0]):
+        cost = bench.study(config, cores, once=True).cost
+        yield [name, duration(cost.seconds), megabytes(cost)]
 
 
 def report(bench: Bench) -> None:
@@ -114,7 +147,7 @@ def report(bench: Bench) -> None:
         "Training, against hand-written JAX",
         "Steps a second on one core. Our time is the whole process, with evaluation, saving and "
         f"the report; JAX's is its compiled loop alone ({versions('jax', 'optax')}).",
-        ["Workload", "swingup", "JAX", "Compiling", "Ratio", "Target"],
+        ["Workload", "swingup", "JAX", "Compiling", "Ratio"],
         training_rows(bench),
     )
     if len(bench.cores) < 2:
@@ -122,14 +155,14 @@ def report(bench: Bench) -> None:
     else:
         table(
             "Two cores against one",
-            "The whole process, by the wall clock. The target is 1.8×.",
+            "The whole process, by the wall clock.",
             ["Workload", "One core", "Two cores", "Ratio"],
             two_core_rows(bench),
         )
     table(
-        "Memory, and many runs",
+        "Time and memory as studies grow",
         f"The whole process, report included, on {min(2, len(bench.cores))} of the cores. "
-        "Time is linear if a run costs the same in a larger study.",
-        ["Study", "Time", "A run", "Peak memory", "Limit"],
+        "A run of `es` has 200 episodes.",
+        ["Study", "Time", "Peak memory"],
         size_rows(bench),
     )
