@@ -45,7 +45,8 @@ static void print_matrix(su_report *report, const su_field *field) {
     su_print(report, "\n");
 }
 
-// A matrix holds many pairs in little room, and the table then has only the rest.
+// A matrix holds many pairs in little room, and the table then has only the rest. A large family
+// leaves its undecided pairs to comparisons.csv.
 static void print_family(su_report *report, const su_family *family, const char *title) {
     su_arena *arena = &report->arena;
     const su_field field = su_field_of(arena, family, NULL);
@@ -60,7 +61,8 @@ static void print_family(su_report *report, const su_family *family, const char 
     if (has_matrix)
         print_matrix(report, &field);
     for (const su_comparison *c = first; c < end; c++) {
-        if (has_matrix && c->kind > SU_EFFECT)
+        const bool is_minor = family->count > SU_MAX_OPEN_ROWS && !su_winner(&c->test);
+        if (c->kind > SU_EFFECT && (has_matrix || is_minor))
             continue;
         if (rows++ == 0)
             su_table_head(&report->page, "A|B|>IQM of A minus B|>P(A beats B)|>p|>p, Holm|Reading");

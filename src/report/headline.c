@@ -177,8 +177,10 @@ void su_write_headline(su_report *report, su_text *summary) {
         t = make_table(report, false);
     if (!t.cells || tasks == 0)
         return;
-    const char *spread = su_format(&report->arena, "%s%s", t.has_interval ? " [95% interval]" : "",
-                                   t.has_range ? " (range of the runs)" : "");
+    static const char *const spreads[] = {
+        "", ", with its 95% interval", ", with the range of the runs",
+        ", with its 95% interval in brackets, or the range of too few runs in parentheses"};
+    const char *spread = spreads[t.has_interval + 2 * t.has_range];
     const char *cut =
         t.experiments == report->all.count
             ? ""
@@ -188,11 +190,10 @@ void su_write_headline(su_report *report, su_text *summary) {
     write_markdown(report, &t);
     su_print(report,
              "A *run* trains one controller, which is then tested on starts that training never "
-             "saw (*held out*); higher is better. Scores are *typical* ones%s: the mean of the "
-             "middle half of the runs, or IQM. %s*Beat* means that luck is an unlikely "
-             "explanation.%s\n\n",
+             "saw (*held out*); higher is better. The *typical* score is the mean of the middle "
+             "half of the runs (IQM)%s. %s*Beat* means that luck is an unlikely explanation.%s\n\n",
              spread,
-             t.has_failed ? "That can hide *failed* runs, which got less than halfway from no "
+             t.has_failed ? "It can hide *failed* runs, which got less than halfway from no "
                             "learning to the best typical score. "
                           : "",
              cut);
@@ -201,5 +202,5 @@ void su_write_headline(su_report *report, su_text *summary) {
     if (tasks == 1)
         su_text_printf(summary, "Trained on %s\n", report->tasks.items->key);
     write_plain(summary, &t);
-    su_text_printf(summary, "\nInterquartile means%s of greedy, held-out scores.%s\n", spread, cut);
+    su_text_printf(summary, "\nThe interquartile mean of held-out scores%s.%s\n", spread, cut);
 }

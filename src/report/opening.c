@@ -176,9 +176,8 @@ static void print_budgets(su_report *report, const su_field *field) {
              su_amount_word(most->entry->steps).text, su_amount_word(most->entry->seconds).text);
 }
 
-static void print_task(su_report *report, const su_group *task, bool is_brief) {
+static void print_task(su_report *report, const su_group *task, su_field own, bool is_brief) {
     su_arena *arena = &report->arena;
-    const su_field own = test_field(report, task);
     su_print(report, "%sOn %s, ", is_brief ? "- " : "", su_markdown_text(arena, task->key));
     if (own.count == 0) {
         su_print(report, "**no run has a score**.\n%s", is_brief ? "" : "\n");
@@ -226,8 +225,15 @@ void su_write_opening(su_report *report) {
         su_print(report, "**Of all experiments**, whatever their budgets:\n\n");
     const size_t tasks = report->tasks.count;
     const bool is_brief = has_contests || tasks > MAX_PARAGRAPHS;
-    for (size_t i = 0; i < SU_MIN(tasks, MAX_LINES); i++)
-        print_task(report, &report->tasks.items[i], is_brief);
+    const char *too_few = "";
+    for (size_t i = 0; i < SU_MIN(tasks, MAX_LINES); i++) {
+        const su_field field = test_field(report, &report->tasks.items[i]);
+        print_task(report, &report->tasks.items[i], field, is_brief);
+        if (is_brief && !*too_few && field.count)
+            too_few = su_too_few_runs(&report->arena, &field);
+    }
+    if (*too_few)
+        su_print(report, "-%s\n", too_few);
     if (tasks > MAX_LINES)
         su_print(report, "- [Scores](#scores) has the other %zu tasks.\n", tasks - MAX_LINES);
     if (report->findings.length)

@@ -52,9 +52,13 @@ static su_heat_map lay_out(su_arena *arena, const su_sweep *sweep) {
 
 static void print_grid(su_report *report, const su_heat_map *grid) {
     su_arena *arena = &report->arena;
-    su_print(report, "| %s%s%s across |",
-             *grid->row_title ? su_markdown_name(arena, grid->row_title) : "",
-             *grid->row_title ? " down, " : "", su_markdown_name(arena, grid->column_title));
+    const bool has_rows = *grid->row_title;
+    const char *across = su_markdown_name(arena, grid->column_title);
+    if (has_rows)
+        su_print(report, "| %s down, %s across |", su_markdown_name(arena, grid->row_title),
+                 across);
+    else
+        su_print(report, "| %s |", across);
     for (size_t i = 0; i < grid->columns; i++)
         su_print(report, " %s |", su_markdown_name(arena, grid->column_names[i]));
     su_print(report, "\n| --- |");
@@ -62,7 +66,8 @@ static void print_grid(su_report *report, const su_heat_map *grid) {
         su_print(report, " --: |");
     const su_heat_cell *cell = grid->cells;
     for (size_t row = 0; row < grid->rows; row++) {
-        su_print(report, "\n| %s |", su_markdown_name(arena, grid->row_names[row]));
+        su_print(report, "\n| %s |",
+                 has_rows ? su_markdown_name(arena, grid->row_names[row]) : "Score");
         for (size_t i = 0; i < grid->columns; i++, cell++)
             su_print(report, cell->is_best ? " **%s** |" : " %s |", cell->text ? cell->text : "");
     }
@@ -96,21 +101,24 @@ static void write_sweep(su_report *report, const su_sweep *sweep, size_t *writte
 }
 
 static double size_of(const su_comparison *c) {
-    return fabs(su_typical_of(c->a) - su_typical_of(c->b));
+    return fmax(0, fabs(su_typical_of(c->a) - su_typical_of(c->b)));
 }
 
-// For each setting that matters, the largest of its significant effects.
+// Of the significant effects of this comparison's setting; NULL if it has none.
+static const su_comparison *largest_effect(const su_family *family, const su_comparison *c) {
+    const su_comparison *largest = NULL, *end = family->comparisons + family->comparison_count;
+    for (const su_comparison *other = family->comparisons; other < end; other++)
+        if (other->sweep == c->sweep && other->setting == c->setting && su_winner(&other->test) &&
+            (!largest || size_of(other) > size_of(largest)))
+            largest = other;
+    return largest;
+}
+
 static void state_effects(su_report *report, const su_family *family, const char *task) {
     su_arena *arena = &report->arena;
     const su_comparison *end = family->comparisons + family->comparison_count;
     for (const su_comparison *c = family->comparisons; c < end; c++) {
-        bool is_largest = c->setting && su_winner(&c->test);
-        for (const su_comparison *rival = family->comparisons; is_largest && rival < end; rival++)
-            is_largest =
-                rival->sweep != c->sweep || rival->setting != c->setting ||
-                !su_winner(&rival->test) ||
-                !(rival < c ? !(size_of(rival) < size_of(c)) : size_of(rival) > size_of(c));
-        if (!is_largest)
+        if (!c->setting || c != largest_effect(family, c))
             continue;
         const su_side won = c->test.favours_a ? c->a : c->b, lost = c->test.favours_a ? c->b : c->a;
         su_text_printf(&report->findings,

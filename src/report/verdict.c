@@ -180,7 +180,9 @@ static void say_against_baseline(speech *s, size_t place) {
         return;
     }
     say(s, ": %zu beat it%s, and %zu lost to it.", above.count,
-        above.named[0] == s->field->members[0] ? ", the leader included" : "",
+        above.named[0] == s->field->members[0] ? ", the leader included"
+        : above.count                          ? ", though not the leader"
+                                               : "",
         find_outcomes(s->field, place, 1).count);
 }
 
@@ -246,6 +248,14 @@ const char *su_verdict_on(su_arena *arena, const su_field *field, su_detail deta
         say(&s, "%s has no rival.", su_name_in(field, leader));
     else
         say_alone(&s, title);
+    return su_keep_text(arena, &s.text);
+}
+
+const char *su_too_few_runs(su_arena *arena, const su_field *field) {
+    speech s = {.field = field};
+    const outcomes open = find_outcomes(field, place_of_subject(field), 0);
+    if (open.count && open.hopeless + 1 == field->count)
+        say_runs_needed(&s, &open);
     return su_keep_text(arena, &s.text);
 }
 

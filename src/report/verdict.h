@@ -27,7 +27,10 @@ typedef enum { SU_NAMES_ALONE, SU_WITH_SCORES, SU_WITH_COSTS } su_detail;
 // "**`a` did best**. It beat `b` and `c`." The field has at least one member.
 const char *su_verdict_on(su_arena *arena, const su_field *field, su_detail detail);
 
-// The same for a whole family, by names alone.
+// A sentence, after a space, if no scores could have given this field a winner; otherwise "".
+const char *su_too_few_runs(su_arena *arena, const su_field *field);
+
+// The verdict on a whole family, by names alone.
 const char *su_family_sentence(su_report *report, const su_family *family);
 
 // Whether any outcome of these two sides' runs could have reached significance.

@@ -99,9 +99,11 @@ static void several_folders_are_compared(void **state) {
     (void)state;
     make_up("old/r", "runs: 8\nexperiments: {a: " CARTPOLE("") "}", apart);
     make_up("new/r", "runs: 8\nexperiments: {a: " CARTPOLE("") "}", apart);
-    make_up("more", "runs: 6\nexperiments: {a: " CARTPOLE("") ", b: " CARTPOLE("") "}", apart);
+    make_up("more", "seed: 1\nruns: 6\nexperiments: {a: " CARTPOLE("") ", b: " CARTPOLE("") "}",
+            apart);
     write_report("old/r", "more", "out");
     assert_contains(contents_of("out/report.md"), "**`more/b` did best**");
+    assert_lacks(contents_of("out/report.md"), "not independent");
     assert_contains(contents_of("out/comparisons.csv"), "\ntest_score,more/b,r/a,0.000666000666");
     assert_int_equal(file_size("more/report.md"), 0);
 
@@ -156,6 +158,21 @@ static void no_edited_or_foreign_file_is_lost(void **state) {
     assert_int_equal(count_files("paper"), 1);
 }
 
+static void a_damaged_folder_keeps_its_report(void **state) {
+    (void)state;
+    make_up("r", "runs: 4\nexperiments: {a: " CARTPOLE("") "}", apart);
+    report_on("r");
+    su_text before = files_like("r", "{report.md,summary.*,figures/*}");
+    assert_int_equal(truncate("r/runs.journal", 40), 0);
+    su_error error;
+    assert_false(su_report_on(NULL, (const char *[]){"r"}, 1, "r", deaf, &error));
+    assert_contains(error.message, "runs.journal");
+    su_text after = files_like("r", "{report.md,summary.*,figures/*}");
+    assert_string_equal(before.bytes, after.bytes);
+    su_text_free(&before);
+    su_text_free(&after);
+}
+
 static void reports_at_once_all_succeed(void **state) {
     (void)state;
     make_up("r", "runs: 4\nexperiments: {a: " CARTPOLE("") "}", apart);
@@ -197,6 +214,7 @@ int main(void) {
         scratch_test(odd_names_stay_text),
         scratch_test(several_folders_are_compared),
         scratch_test(no_edited_or_foreign_file_is_lost),
+        scratch_test(a_damaged_folder_keeps_its_report),
         scratch_test(reports_at_once_all_succeed),
         scratch_test(the_summaries_hold_every_metric),
     };

@@ -102,7 +102,7 @@ static void scores_get_the_digits_that_tell_them_apart(void **state) {
 
 static void only_ten_runs_get_an_interval(void **state) {
     (void)state;
-    assert_contains(report_of(TWO(10, "", ""), apart, NULL), "[95% interval]");
+    assert_contains(report_of(TWO(10, "", ""), apart, NULL), "with its 95% interval.");
     assert_lacks(report_of(TWO(9, "", ""), apart, NULL), "95%");
     const char *page = report_of("runs: 1\nexperiments: {a: " CARTPOLE("") "}", equal, NULL);
     assert_contains(page, "That is a single run");
