@@ -284,7 +284,7 @@ static const su_family *add_family(su_report *report, const su_scores **members,
         family ? SU_SCRATCH(&report->arena, su_comparison, FIRST_CAPACITY) : NULL;
     if (!first)
         return NULL;
-    qsort((void *)members, count, sizeof *members, su_better_first);
+    qsort((void *)members, count, sizeof(const su_scores *), su_better_first);
     *family = (su_family){members, count, .comparisons = first};
     draft d = {report, family, FIRST_CAPACITY, 0};
     for (size_t i = 0; i < report->study_count; i++)

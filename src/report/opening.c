@@ -130,7 +130,8 @@ static void print_early_leader(su_report *report, const su_field *final, const s
         steps ? su_judge(report, alike.items, metric, validation_at, &steps) : NULL;
     const su_scores *late = su_member_for(family, last);
     su_test test;
-    if (!late || !su_find_pair(&test, family, family->members[0], late) || su_winner(&test) <= 0)
+    if (!family || !late || !su_find_pair(&test, family, family->members[0], late) ||
+        su_winner(&test) <= 0)
         return;
     const su_scores *early = family->members[0];
     su_print(report,
