@@ -33,13 +33,13 @@ static const char *const wordings[CAUTIONS][3] = {
     [HEAD_START] = {"**A head start**: ", " began from a saved policy, in ",
                     ". The steps and seconds shown leave out what that policy cost."},
     [OUTSIDE] = {"The policies of ", " were trained outside swingup, in ",
-                 ". They took the same test, but their curves and costs are unknown."},
+                 ". They took the same test, but have no curves, and no times."},
     [INEXACT] = {"After a stop, ", " did not resume exactly, in ",
                  ". They lost no training, but will not repeat bit for bit."},
     [OUTDATED] = {"An older revision of the algorithm or the task trained ", ", in ",
                   ". Today's would train them differently."},
     [CONDITIONED] = {NULL, "Training and validation had conditions of their own in ",
-                     "; see [Setup](#setup). The test did not."},
+                     "; see [Setup](#setup). They are ranked on the shared test."},
     [FLATTERED] = {NULL, "Training scores flatter ", ", which tested well below them."},
 };
 

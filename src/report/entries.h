@@ -46,7 +46,7 @@ struct su_entry {
     su_scores *scores; // test_score, train_score, best_score and the task's own, in that order
     size_t score_count;
     const su_scores *test;           // the first of them
-    double steps, episodes, seconds; // the mean of a run; NaN if it is outside
+    double steps, episodes, seconds; // the mean of a run; NaN where unknown
 
     // What a policy scores before it has learned, and the best typical score on the same test. NaN
     // if unknown.

@@ -12,10 +12,10 @@ static void count_costs(su_entry *entry) {
         entry->episodes += (double)run->episodes;
         entry->seconds += run->seconds;
     }
-    const double runs = data->run_count && !entry->is_outside ? (double)data->run_count : NAN;
-    entry->steps /= runs;
-    entry->episodes /= runs;
-    entry->seconds /= runs;
+    const double runs = data->run_count ? (double)data->run_count : NAN;
+    entry->steps = entry->is_outside && entry->steps == 0 ? NAN : entry->steps / runs;
+    entry->episodes = entry->is_outside ? NAN : entry->episodes / runs;
+    entry->seconds = entry->is_outside ? NAN : entry->seconds / runs;
 }
 
 static void list_entries(su_report *report) {

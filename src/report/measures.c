@@ -1,5 +1,6 @@
 // What each of an entry's scores measures. Only scores that measure the same are ever compared.
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "report/gather.h"
@@ -70,6 +71,14 @@ static void add_scores(su_arena *arena, su_entry *entry, su_scores scores, const
     entry->scores[entry->score_count++] = scores;
 }
 
+// Another number of episodes is another set of starts.
+static double validation_episodes(const su_experiment_results *data) {
+    double most = 0;
+    for (size_t i = 0; i < data->run_count; i++)
+        most = fmax(most, su_run_measure(&data->runs[i], SU_VALIDATION_EPISODES));
+    return most;
+}
+
 // A best fitness and a mean of exploring episodes are different measures. Both depend on the
 // training's own starts and conditions, as the validation does.
 static void measure_entry(su_arena *arena, su_entry *entry, const bool *telling) {
@@ -107,7 +116,8 @@ static void measure_entry(su_arena *arena, su_entry *entry, const bool *telling)
     }
     entry->is_standard = !*tested;
     entry->test_key = entry->test->key;
-    entry->validation_key = su_format(arena, "%s\n%s", entry->test_key, practice);
+    entry->validation_key =
+        su_format(arena, "%s\n%s\n%g", entry->test_key, practice, validation_episodes(data));
 }
 
 void su_measure_entries(su_report *report) {

@@ -160,7 +160,7 @@ static void no_edited_or_foreign_file_is_lost(void **state) {
 
 static void a_damaged_folder_keeps_its_report(void **state) {
     (void)state;
-    make_up("r", "runs: 4\nexperiments: {a: " CARTPOLE("") "}", apart);
+    train("r", TINY_PAIR);
     report_on("r");
     su_text before = files_like("r", "{report.md,summary.*,figures/*}");
     assert_int_equal(truncate("r/runs.journal", 40), 0);

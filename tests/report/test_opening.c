@@ -1,8 +1,11 @@
 // What a report says about how its runs were trained and tested.
 #include <stdlib.h>
 
+#include "report/gather.h"
 #include "report/made_up.h"
 #include "report/report.h"
+#include "report/sections.h"
+#include "store/outside.h"
 
 static const char *report_on_both(const char *first, const char *second) {
     su_error error;
@@ -189,6 +192,41 @@ static void a_head_start_is_named(void **state) {
                     "**A head start**: 2 runs began from a saved policy, in `b`.");
 }
 
+static void outside_policies_are_ranked_like_any_other(void **state) {
+    (void)state;
+    make_up("ours", ONE(""), apart);
+    su_error error;
+    su_task *task = su_task_create("CartPole-v1", &error);
+    const double scores[] = {300, 301, 302, 303, 304, 305, NAN, 307};
+    const su_outside theirs = {"sb3", .task = task, .test_scores = scores, .runs = 8};
+    assert_succeeds(
+        su_outside_write("theirs", &theirs, 1, (su_test_settings){.episodes = 100}, &error), error);
+    su_task_destroy(task);
+    const char *page = report_on_both("ours", "theirs");
+    assert_contains(page, "**`sb3` did best**");
+    assert_contains(page, "trained outside swingup, in `sb3`");
+    assert_contains(page, " | n/a | n/a |\n");
+    assert_lacks(page, "budgets");
+    assert_lacks(page, "nan");
+}
+
+static void runs_of_an_older_revision_are_named(void **state) {
+    (void)state;
+    make_up("r", "runs: 2\nexperiments: {a: &p {task: CartPole-v1, algorithm: ppo}, b: *p}", apart);
+    assert_lacks(report_on("r"), "older revision");
+    su_results *study = su_results_load("r", NULL);
+    assert_non_null(study);
+    study->experiments[1].algorithm_revision--;
+    su_report report = {&study, &(su_report_settings){0}, .study_count = 1};
+    su_gather_entries(&report);
+    su_write_cautions(&report);
+    assert_contains(report.page.bytes,
+                    "older revision of the algorithm or the task trained 2 runs, in `b`");
+    su_text_free(&report.page);
+    su_arena_free(&report.arena);
+    su_results_destroy(study);
+}
+
 static void addresses_in_notes_stay_links(void **state) {
     (void)state;
     assert_contains(report_of(TWO(2, "", "") "report: {notes: ['See https://example.org/a_b#c, "
@@ -224,6 +262,8 @@ int main(void) {
         scratch_test(untrained_runs_are_not_ranked),
         scratch_test(flattery_goes_by_the_size_of_the_gap),
         scratch_test(a_head_start_is_named),
+        scratch_test(outside_policies_are_ranked_like_any_other),
+        scratch_test(runs_of_an_older_revision_are_named),
         scratch_test(addresses_in_notes_stay_links),
         scratch_test(many_tasks_share_one_table),
     };
