@@ -120,6 +120,8 @@ static bool read_study(su_study_builder builder, su_arena *scratch, const su_nod
         !read_validation(&study->validation, su_node_get(root, "validation"), error))
         return false;
     study->seed = (uint64_t)seed;
+    if (builder.predates_test && !su_node_get(test, "seed"))
+        study->test.seed = seed;
     builder.names = json_object();
     const bool read =
         su_config_read_experiments(&builder, su_node_get(root, "experiments"), error) &&
@@ -162,8 +164,14 @@ static su_study *parse(const char *text, size_t length, const char *file, const 
         changed = su_override_read(&changes[i], &tree, overrides[i], error) &&
                   su_override_apply(&changes[i], &tree, &root, error);
     su_study *study = changed ? create_study(file, error) : NULL;
-    const su_study_builder builder = {
-        .study = study, .path = path, .overrides = changes, .override_count = override_count};
+    const bool is_resolved = length >= strlen(SU_CONFIG_STAMP) &&
+                             memcmp(text, SU_CONFIG_STAMP, strlen(SU_CONFIG_STAMP)) == 0;
+    const su_study_builder builder = {.study = study,
+                                      .path = path,
+                                      .is_resolved = is_resolved,
+                                      .predates_test = is_resolved && !su_node_get(parsed, "test"),
+                                      .overrides = changes,
+                                      .override_count = override_count};
     if (study && !read_study(builder, &tree, &root, error)) {
         su_study_destroy(study);
         study = NULL;

@@ -13,6 +13,9 @@ enum {
 #define SU_MAX_BUDGET 1e13
 #define SU_MAX_SEED 9007199254740991.0 // 2^53 − 1: JSON and CSV readers keep it exact
 
+// How the config in a results folder begins.
+#define SU_CONFIG_STAMP "# Written by swingup ("
+
 // The keys of `budget`, by su_budget_unit. Ends with NULL.
 extern const char *const su_budget_keys[];
 

@@ -101,6 +101,16 @@ static bool read_settings(su_experiment *cell, const su_node *grid, su_error *er
     return true;
 }
 
+// Gives each setting that `map` lacks the value that runs had before it existed.
+static void recall(void *values, const su_setting *table, const su_task *task, const su_node *map) {
+    for (const su_setting *s = table; s->name; s++)
+        if (s->earlier && !su_node_get(map, s->name))
+            su_setting_parse(values, s, s->earlier, NULL);
+    for (const su_setting *s = table; s->name; s++)
+        if (s->earlier && !su_node_get(map, s->name) && !su_setting_applies(s, values, task))
+            su_setting_parse(values, s, s->initial, NULL);
+}
+
 static bool read_budget(su_experiment *cell, const su_node *node, su_error *error) {
     if (!node) {
         cell->budget = su_default_budget(cell->algorithm, cell->settings, cell->task);
@@ -190,11 +200,16 @@ bool su_config_read_cell(su_experiment *cell, const su_study_builder *builder, c
     su_study *study = builder->study;
     const su_node *start = su_node_get(grid, "start_from");
     cell->runs = builder->default_runs;
-    return su_config_read_worlds(cell, builder, grid, error) &&
-           read_algorithm(cell, &study->arena, grid, error) &&
-           (!start || read_start(cell, builder, start, error)) &&
-           read_settings(cell, grid, error) &&
-           read_budget(cell, su_node_get(grid, "budget"), error) &&
+    if (!su_config_read_worlds(cell, builder, grid, error) ||
+        !read_algorithm(cell, &study->arena, grid, error) ||
+        (start && !read_start(cell, builder, start, error)) || !read_settings(cell, grid, error))
+        return false;
+    if (builder->predates_test) {
+        recall(cell->task->settings, cell->task->type->settings, cell->task,
+               su_node_get(grid, "task"));
+        recall(cell->settings, cell->algorithm->settings, cell->task, grid);
+    }
+    return read_budget(cell, su_node_get(grid, "budget"), error) &&
            read_runs(cell, su_node_get(grid, "runs"), error) &&
            read_method(cell, &study->arena, su_node_get(grid, "method"), error) &&
            (su_node_get(grid, "tune") ? read_tuning(cell, study, grid, error)

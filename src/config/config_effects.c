@@ -74,6 +74,8 @@ bool su_config_check_effects(su_study_builder *builder, const su_experiment *cel
     for (size_t i = 0; sweep && i < sweep->count; i++)
         if (!check_axis(cells, count, &sweep->items[i], error))
             return false;
+    if (builder->is_resolved)
+        return true;
     for (size_t i = 0; i < grid->count; i++)
         note_if_idle(builder, cells, count, &grid->items[i], false);
     for (size_t i = 0; task && task->kind == SU_NODE_MAP && i < task->count; i++)

@@ -23,6 +23,8 @@ typedef struct {
     const su_node *test_conditions;
     su_override *overrides;
     size_t override_count;
+    bool is_resolved;   // a results folder wrote it, with every setting that it knew
+    bool predates_test; // and that was in format 1
     int default_runs;
     int64_t total_runs;
     json_t *names;   // the set of the experiments' names so far

@@ -202,8 +202,5 @@ bool su_config_read_report(su_study *study, su_arena *scratch, const su_node *se
         if (!check_publication(study, &s.published[i], error))
             return false;
     study->report = section ? su_node_json(section) : NULL;
-    if (json_is_object(json_object_get(study->report, "published")))
-        json_object_set_new(study->report, "published",
-                            json_pack("[O]", json_object_get(study->report, "published")));
     return study->report || !section || su_fail_memory(error);
 }

@@ -20,6 +20,19 @@ static void the_test_does_not_follow_the_seed(void **state) {
     su_study_destroy(study);
 }
 
+static void the_config_of_a_format_1_folder_keeps_its_meaning(void **state) {
+    (void)state;
+    su_error error;
+    su_study *study =
+        su_study_load(SOURCE_ROOT "/tests/store/format-1/config.yaml", NULL, 0, &error);
+    assert_succeeds(study, error);
+    assert_int_equal(study->test.seed, 3);
+    assert_setting(study->experiments, "optimizer", "adam");
+    assert_setting(study->experiments, "normalize_rewards", "false");
+    assert_int_equal(study->notice_count, 0);
+    su_study_destroy(study);
+}
+
 static void a_method_is_a_name_without_its_task(void **state) {
     (void)state;
     su_study *study = read_text(
@@ -177,6 +190,7 @@ static void plugins_of_one_name_are_swept_by_their_files(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_test_does_not_follow_the_seed),
+        cmocka_unit_test(the_config_of_a_format_1_folder_keeps_its_meaning),
         cmocka_unit_test(a_method_is_a_name_without_its_task),
         cmocka_unit_test(only_the_history_follows_a_policy_into_its_test),
         cmocka_unit_test(a_setting_without_effect_is_noticed_or_refused),
