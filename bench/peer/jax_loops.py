@@ -99,7 +99,7 @@ def late_return(returns: Array) -> Array:
 def td(key: Array, steps: int) -> Array:
     keys = random.split(key, 4)
     nets = make_net(keys[0], (6, 128, 64, 3), 0.1), make_net(keys[1], (6, 128, 64, 1), 0.1)
-    adam = optax.adam(1e-4), optax.adam(1e-3)
+    adam = optax.adam(1e-4), optax.adam(5e-3)
     starts = start(keys[2], steps).T
 
     def advance(carry: Tree, drawn: Tree) -> Tree:
@@ -112,9 +112,7 @@ def td(key: Array, steps: int) -> Array:
         action = jnp.argmax(log_p + gumbel)
         s = step(s, action - 1.0)
         goal = height(s) > 0.75
-        delta = (
-            jnp.where(goal, 0.0, -1 + 0.99 * forward(critic, observe(s), jax.nn.relu)[0]) - value
-        )
+        delta = jnp.where(goal, 0.0, -1 + 0.9 * forward(critic, observe(s), jax.nn.relu)[0]) - value
         grads = actor_back(-delta * jax.nn.one_hot(action, 3))[0], critic_back(-2 * delta)[0]
         updates, states = zip(*(adam[i].update(grads[i], states[i]) for i in (0, 1)), strict=True)
         done = goal | (t + 1 >= 500)

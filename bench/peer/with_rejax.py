@@ -38,16 +38,13 @@ def measure(workload: Workload) -> Result:
             "fill_buffer": workload["warmup"],
             "batch_size": workload["batch"],
         }
-        network = {"hidden_layer_sizes": workload["hidden"], "activation": "relu"}
-        learner = (
-            rejax.SAC.create(
-                **common,
-                **{"hidden_layer_sizes": workload["hidden"]},
-                agent_kwargs={"activation": "relu"},
+        assert workload["hidden"] == [64, 64], "rejax's TD3 has no other shape"
+        if workload["algorithm"] == "sac":
+            learner = rejax.SAC.create(**common)
+        else:
+            learner = rejax.TD3.create(
+                **common, actor_kwargs={"activation": "relu"}, critic_kwargs={"activation": "relu"}
             )
-            if workload["algorithm"] == "sac"
-            else rejax.TD3.create(**common, actor_kwargs=dict(network), critic_kwargs=dict(network))
-        )
     else:
         assert workload["hidden"] == [64, 64], "rejax's DQN has no other shape"
         learner = rejax.DQN.create(
