@@ -1,6 +1,7 @@
 # Built into the library, in the order of `swingup list`. One a line.
 shipped_configs = [
   'compare.yaml',
+  'tuned.yaml',
   'okada-2023.yaml',
   'okada-2023-200.yaml',
   'pan-2019.yaml',
