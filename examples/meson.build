@@ -26,3 +26,12 @@ test(
   ],
   timeout: 300,
 )
+
+# tests/interop builds and checks hopper.c, which needs MuJoCo.
+furuta = shared_module(
+  'furuta',
+  'furuta.c',
+  name_prefix: '',
+  include_directories: public_includes,
+  dependencies: cc.find_library('m'),
+)
