@@ -47,6 +47,32 @@ static void version_1_still_opens(void **state) {
     su_policy_destroy(policy);
 }
 
+static void version_2_still_opens(void **state) {
+    (void)state;
+    su_error error;
+    su_policy *policy = su_policy_load(FIXTURES "version-2.safetensors", &error);
+    assert_succeeds(policy, error);
+    const su_policy_info info = su_policy_describe(policy);
+    assert_true(info.history == 2 && info.reading_size == 4 && info.observation_size == 10);
+    assert_string_equal(info.source, "plugin");
+    assert_string_equal(info.observation_names[3], "vy");
+    assert_string_equal(info.control_names[1], "thrust_y");
+    // Observations in turn, each with the controls that scripts/replay.py gives.
+    const float steps[][6] = {{0.8F, -0.6F, 0, 0, -1, 1},
+                              {0.3F, 0.1F, -0.9F, 0.4F, -1, 1},
+                              {-0.4F, 0.5F, 0.3F, -0.4F, 1, -1},
+                              {-0.1F, -0.1F, 0.6F, 0.1F, 0, 0}};
+    su_controller *controller = su_controller_create(policy, SU_FLOAT64, NULL);
+    for (size_t t = 0; t < SU_COUNT_OF(steps); t++) {
+        double control[2];
+        su_controller_act(controller, control, steps[t], 1);
+        assert_near(control[0], steps[t][4], 0);
+        assert_near(control[1], steps[t][5], 0);
+    }
+    su_controller_destroy(controller);
+    su_policy_destroy(policy);
+}
+
 static void every_kind_of_policy_comes_back_as_it_was(void **state) {
     (void)state;
     const su_pair settings[] = {{"mass", "1.5"}, {"head", "3"}, {"a\"b\n", "[1, 2]"}};
@@ -223,6 +249,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_file_from_python_opens),
         cmocka_unit_test(version_1_still_opens),
+        cmocka_unit_test(version_2_still_opens),
         cmocka_unit_test(every_kind_of_policy_comes_back_as_it_was),
         cmocka_unit_test(a_file_cut_anywhere_is_called_truncated),
         cmocka_unit_test(foreign_files_are_named_as_such),
