@@ -114,7 +114,7 @@ def heights(policy: Controller, start: ArrayLike) -> Vector:
 
 
 def action_for(space: gymnasium.Space, control: Vector, meta: dict[str, str]) -> Any:
-    """A Python environment's controls are its actions. A built-in discrete task's run from -1 to 1."""
+    """A Python environment's controls are its actions. A built-in task's levels span -1 to 1."""
     if isinstance(space, gymnasium.spaces.Discrete) and "swingup.spaces" not in meta:
         return int(np.argmin(np.abs(np.linspace(-1, 1, int(space.n)) - control[0])))
     if np.issubdtype(space.dtype, np.integer):

@@ -89,15 +89,10 @@ void su_scores_csv(su_text *csv, const char *policy, su_pair change, const su_ep
                    int64_t episodes) {
     if (!csv->length)
         su_text_printf(csv, "%s", SCORES_HEADING);
-    double number;
-    const bool is_number = change.key && su_parse_real(&number, change.value);
+    const char *const labels[] = {policy, change.key ? change.key : "",
+                                  change.key ? change.value : "", NULL};
     for (int64_t i = 0; i < episodes; i++) {
-        su_csv_field(csv, policy);
-        su_text_printf(csv, ",");
-        su_csv_field(csv, change.key ? change.key : "");
-        su_text_printf(csv, ",%s", is_number ? su_real_text(number).text : "");
-        if (change.key && !is_number)
-            su_csv_field(csv, change.value);
+        su_csv_fields(csv, labels);
         su_text_printf(csv, ",%" PRId64 ",%s,%d,%s\n", i,
                        isfinite(each[i].score) ? su_real_text(each[i].score).text : "",
                        each[i].steps, ENDINGS[each[i].ending]);

@@ -4,8 +4,30 @@
 
 #include "config/yaml.h"
 #include "core/words.h"
+#include "env/python.h"
 
 enum { MAX_CHANGES = 10000 };
+
+static bool is_from_python(const su_policy *policy) {
+    const su_pair source = policy->source;
+    return source.key && source.value &&
+           (strcmp(source.key, "gymnasium") == 0 || strcmp(source.key, "envpool") == 0);
+}
+
+// A file is never reason enough to import a module, so an id that names one must be the user's.
+static su_task *create_environment(const char *name, const su_policy *policy, su_error *error) {
+    const char *kind = policy->source.key, *id = policy->source.value;
+    if (name && strcmp(name, id) != 0)
+        return su_task_create_python(kind, name, NULL, NULL, error);
+    if (name || !strchr(id, ':'))
+        return su_task_recreate_python(kind, id, policy->task_settings, policy->task_setting_count,
+                                       error);
+    su_fail(error, SU_INVALID,
+            "the policy's task, '%.200s', would import a module; if you trust it, repeat that id "
+            "with --task",
+            id);
+    return NULL;
+}
 
 static su_task *create_task(const su_arguments *arguments, const su_policy *policy,
                             su_error *error) {
@@ -16,6 +38,8 @@ static su_task *create_task(const su_arguments *arguments, const su_policy *poli
     }
     if (plugin)
         return su_task_load_plugin(plugin, error);
+    if (is_from_python(policy))
+        return create_environment(name, policy, error);
     if (name)
         return su_task_create(name, error);
     su_task *task = policy->source.key ? NULL : su_task_create(policy->task, error);
@@ -93,11 +117,12 @@ su_task *su_eval_task(const su_arguments *arguments, const su_policy *policy, co
         su_task_destroy(task);
         return NULL;
     }
-    if (task->plugin && su_policy_is_of_another_build(policy, task))
+    if ((task->plugin || strcmp(task->type->name, policy->task) == 0) &&
+        su_policy_is_of_another_build(policy, task))
         fprintf(stderr,
-                "swingup: %s was trained on another build of its task than %s, so its scores may "
-                "differ from the study's\n",
-                path, su_argument(arguments, "plugin"));
+                "swingup: %s was trained on another build of its task, so its scores may differ "
+                "from the study's\n",
+                path);
     return task;
 }
 

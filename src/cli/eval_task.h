@@ -5,7 +5,7 @@
 #include "policy/origin.h"
 
 // The one that the options or else the policy name, as it trained the policy, with --set applied.
-// Says on standard error if a plug-in is not the build that the policy knew.
+// Says on standard error if it is not the build that the policy knew.
 su_task *su_eval_task(const su_arguments *arguments, const su_policy *policy, const char *path,
                       su_error *error);
 

@@ -264,25 +264,3 @@ bool su_score_variation(double *score, const su_policy *policy, const su_task *t
     su_task_destroy(changed);
     return scored;
 }
-
-bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
-                 uint64_t seed, int64_t episodes, su_worker *worker, su_error *error) {
-    su_assessment a;
-    const bool assessed =
-        su_assess(&a, NULL, policy, task, (su_exam){seed, episodes, worker}, error);
-    *evaluation = a.scores;
-    return assessed;
-}
-
-bool su_score_policy(double *score, const su_policy *policy, const su_task *task, uint64_t seed,
-                     su_worker *worker, su_error *error) {
-    static const char *const names[] = {"test_score",  "return_100",  "height_100",
-                                        "height_rest", "peak_height", "held_upright"};
-    su_measure measures[1 + SU_MAX_METRICS];
-    if (!su_measure_policy(measures, policy, task, (su_exam){seed, SU_TEST_EPISODES, worker},
-                           error))
-        return false;
-    for (size_t i = 0; i < SU_COUNT_OF(names); i++)
-        score[1 + i] = su_measure_find(measures, su_measure_count(task), names[i]);
-    return true;
-}

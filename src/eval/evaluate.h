@@ -47,8 +47,3 @@ bool su_score_variation(double *score, const su_policy *policy, const su_task *t
 size_t su_measure_count(const su_task *task);
 bool su_measure_policy(su_measure *measures, const su_policy *policy, const su_task *task,
                        su_exam exam, su_error *error);
-
-bool su_evaluate(su_evaluation *evaluation, const su_policy *policy, const su_task *task,
-                 uint64_t seed, int64_t episodes, su_worker *worker, su_error *error);
-bool su_score_policy(double *score, const su_policy *policy, const su_task *task, uint64_t seed,
-                     su_worker *worker, su_error *error);

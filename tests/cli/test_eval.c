@@ -1,11 +1,12 @@
 // `eval` and `export`, as a user meets them.
 #include "cli/shell.h"
+#include "support/random_policy.h"
 
 static void train_tiny_study(void) {
     write_file("study.yaml", TINY_STUDY(2));
     shell(
         0,
-        "swingup run study.yaml --set seed=3 --set test.seed=3 --set experiments.a.task.mass2=1.5");
+        "swingup run study.yaml --set seed=1 --set test.seed=3 --set experiments.a.task.mass2=1.5");
 }
 
 static void eval_repeats_the_test_score(void **state) {
@@ -90,6 +91,13 @@ static void train_on_the_gauge(const char *more) {
 
 #define ON_GAUGE "swingup eval --plugin " GAUGE_PLUGIN POLICY
 
+static void another_build_of_a_plugin_gets_a_notice(void **state) {
+    (void)state;
+    train_on_the_gauge("");
+    assert_string_equal(shell(0, ON_GAUGE).err, "");
+    assert_fails(0, "swingup eval --plugin " GAUGE_BONUS_PLUGIN POLICY, "another build");
+}
+
 static void failures_are_counted_and_can_be_traced(void **state) {
     (void)state;
     train_on_the_gauge("");
@@ -102,6 +110,23 @@ static void failures_are_counted_and_can_be_traced(void **state) {
     assert_contains(o.out, " of 100 episodes: the task");
     assert_null(strstr(o.out, "deviation"));
     assert_prints("tail -1 t.csv | cut -d, -f3", "nan");
+}
+
+static void any_episode_is_traced_with_all_its_observations(void **state) {
+    (void)state;
+    train_on_the_gauge(", conditions: {history: 2}");
+#define SUM_OF_REWARDS " >/dev/null && awk -F, '{sum += $3} END {printf \"%.9f\", sum}' t.csv"
+    const output worst = shell(0, ON_GAUGE "--trace t.csv --trace-episode worst" SUM_OF_REWARDS);
+    assert_near(strtod(worst.out, NULL), printed_number(ON_GAUGE "--json", "worst"), 1e-5);
+    const output seventh =
+        shell(0, ON_GAUGE "--scores s.csv --trace t.csv --trace-episode 7" SUM_OF_REWARDS);
+    const output listed = shell(0, "grep ',,,7,' s.csv | cut -d, -f5");
+    assert_near(strtod(seventh.out, NULL), strtod(listed.out, NULL), 1e-5);
+    assert_prints("awk -F, 'NR == 2 {print NF, $13 - $4}' t.csv", "13 9\n");
+    assert_prints(ON_GAUGE "--trace t.csv --set conditions.sensor_noise=0.1; cat t.csv",
+                  ",observed_level,");
+    assert_fails(2, ON_GAUGE "--trace t.csv --trace-episode last", "expected worst, best");
+    assert_fails(2, ON_GAUGE "--trace t.csv" POLICY, "--trace takes one policy");
 }
 
 static void several_policies_are_scored_across_a_range(void **state) {
@@ -131,14 +156,25 @@ static void several_policies_are_scored_across_a_range(void **state) {
     assert_fails(2, ON_GAUGE "--robustness gain=1,-1", "--robustness gain=-1: ");
 }
 
+static void a_policy_alone_imports_no_module(void **state) {
+    (void)state;
+    su_policy *policy = nth_policy_with_history(0);
+    assert_true(su_policy_save(policy, "p.safetensors", NULL));
+    su_policy_destroy(policy);
+    assert_fails(2, "swingup eval p.safetensors", "'my:Random-v0', would import a module");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(eval_repeats_the_test_score),
         scratch_test(eval_takes_another_task_or_other_settings),
         scratch_test(export_goes_by_the_file_name),
         scratch_test(only_our_own_output_is_replaced),
+        scratch_test(another_build_of_a_plugin_gets_a_notice),
         scratch_test(failures_are_counted_and_can_be_traced),
+        scratch_test(any_episode_is_traced_with_all_its_observations),
         scratch_test(several_policies_are_scored_across_a_range),
+        scratch_test(a_policy_alone_imports_no_module),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

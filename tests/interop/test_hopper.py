@@ -77,7 +77,14 @@ def test_training_learns_and_leaves_no_log(plugin, tmp_path, monkeypatch):
 def test_a_damaged_model_is_an_error_with_mujocos_message(plugin, tmp_path):
     (tmp_path / "damaged.xml").write_text("<mujoco><worldbody><limb/></worldbody></mujoco>")
     policy = policy_of_floats(tmp_path / "policy.safetensors", 0, 1)
-    command = [ROOT / "build/swingup", "eval", policy, "--plugin", plugin, "--set=model=damaged.xml"]
+    command = [
+        ROOT / "build/swingup",
+        "eval",
+        policy,
+        "--plugin",
+        plugin,
+        "--set=model=damaged.xml",
+    ]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert result.returncode == 1
     assert "limb" in result.stderr

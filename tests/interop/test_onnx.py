@@ -1,9 +1,12 @@
+import json
+import sys
+
 import numpy as np
 import onnx
 import onnxruntime
 import pytest
 import replay
-from conftest import ROOT, swingup, write_policy
+from conftest import ROOT, swingup, train, write_policy
 
 
 def compare(path, folder, observations):
@@ -41,3 +44,83 @@ def test_an_output_bias_of_50_gives_the_bound(head, tmp_path):
     path = write_policy(tmp_path / "policy.safetensors", head, "tanh", 1, last_bias=50)
     bound = replay.load(path)[1](np.zeros(5))[0]
     assert compare(path, tmp_path, observations(20)).max() <= bound
+
+
+@pytest.mark.parametrize("head", ["tanh", "clip"])
+def test_a_policy_of_format_2_takes_the_nearest_level(head, tmp_path):
+    path = write_policy(tmp_path / "p.safetensors", head, "tanh", 3, levels=[9, 1, 40], spaces={})
+    controls = compare(path, tmp_path, observations(300))
+    assert 1 < len(np.unique(controls[:, 0])) <= 9
+    assert len(np.unique(controls[:, 1])) == 1
+
+
+def test_a_history_is_a_stacked_input_with_names(tmp_path):
+    path = str(ROOT / "tests/policy/version-2.safetensors")
+    compare(path, tmp_path, observations(300, 10))
+    model = onnxruntime.InferenceSession(tmp_path / "policy.onnx")
+    meta = model.get_modelmeta().custom_metadata_map
+    assert json.loads(meta["observations"])[3:7] == [
+        "vy[t-1]",
+        "thrust_x[t-1]",
+        "thrust_y[t-1]",
+        "x",
+    ]
+    assert json.loads(meta["controls"]) == ["thrust_x", "thrust_y"]
+    assert meta["history"] == "2"
+
+
+@pytest.mark.parametrize("head", ["tanh", "choices"])
+def test_the_largest_sizes_agree(head, tmp_path):
+    path = write_policy(tmp_path / "policy.safetensors", head, "relu", 256, inputs=4096)
+    compare(path, tmp_path, observations(5, 4096))
+
+
+DIALS = """
+import gymnasium, numpy as np
+
+class Dials(gymnasium.Env):
+    observation_space = gymnasium.spaces.Dict({"aim": gymnasium.spaces.Box(-3, 3, (2,))})
+    action_space = gymnasium.spaces.MultiDiscrete([3, 5], start=[-1, -2])
+
+    def __init__(self, gain=1.0):
+        self.gain = gain
+
+    def reset(self, seed=None, options=None):
+        super().reset(seed=seed)
+        self.aim = self.np_random.uniform(-3, 3, 2).astype(np.float32)
+        return {"aim": self.aim}, {}
+
+    def step(self, action):
+        assert self.action_space.contains(action)
+        return {"aim": self.aim}, -self.gain * np.abs(action - self.aim).sum(), True, False, {}
+
+gymnasium.register("Dials-v0", Dials)
+"""
+
+
+@pytest.mark.parametrize("algorithm", ["ppo", "cma-es"])
+def test_a_python_environments_policy_is_scored_and_exported(algorithm, tmp_path, monkeypatch):
+    monkeypatch.setenv("SWINGUP_PYTHON", sys.executable)
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "dials.py").write_text(DIALS)
+    task = {"gymnasium": "dials:Dials-v0", "gain": 2.5, "max_steps": 1}
+    experiment = {"task": task, "algorithm": algorithm, "hidden": [8], "budget": {"steps": 4096}}
+    (row,) = train(tmp_path, json.dumps({"runs": 1, "experiments": {"a": experiment}}))
+    scored = json.loads(swingup("eval", row["policy"], "--task", "dials:Dials-v0", "--json"))
+    assert scored["mean"] == float(row["test_score"])
+    actions = compare(row["policy"], tmp_path, observations(300, 2))
+    assert set(actions[:, 0]) <= {-1, 0, 1}
+    assert len(set(actions[:, 1])) > 1
+    assert set(actions[:, 1]) <= {-2, -1, 0, 1, 2}
+
+
+def test_a_stock_environments_policy_needs_no_option(tmp_path, monkeypatch):
+    monkeypatch.setenv("SWINGUP_PYTHON", sys.executable)
+    experiment = {"task": {"gymnasium": "CartPole-v1"}, "algorithm": "ppo"}
+    experiment |= {"budget": {"steps": 8192}, "conditions": {"history": 2}}
+    study = {"runs": 1, "validation": {"points": 0}, "experiments": {"a": experiment}}
+    (row,) = train(tmp_path, json.dumps(study))
+    scored = json.loads(swingup("eval", row["policy"], "--json"))
+    assert scored["mean"] == float(row["test_score"])
+    replayed = replay.score(row["policy"], None, episodes=30, seed=0)
+    assert replayed["mean"] == pytest.approx(scored["mean"], abs=scored["sd"] + 1)
