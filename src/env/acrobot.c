@@ -64,7 +64,7 @@ enum { COS1 = MOTION_SIZE, SIN1, COS2, SIN2, BEGAN_UPRIGHT, STATE_SIZE };
 static const double GRAVITY = 9.8, MAX_SPEED1 = 4 * M_PI, MAX_SPEED2 = 9 * M_PI;
 static const real GOAL_HEIGHT = (real)0.75;
 
-// Rows of the constants. A substep lasts H; a TURN is that in half turns for each rad/s.
+// The constants. A substep lasts H; a TURN is that in half turns for each rad/s.
 enum { I1, I2, I1_I2, MINUS_W1, MINUS_W2, PER_TORQUE, TORQUE, TORQUE_NOISE, DROP1, DROP2 };
 enum { SUBSTEPS = DROP2 + 1, H, HALF_H, SIXTH_H, TURN, HALF_TURN, CONSTANT_COUNT };
 
@@ -127,29 +127,26 @@ static void derive(double *c, const void *values) {
     c[HALF_TURN] = c[HALF_H] * M_1_PI;
 }
 
-// A constant of vector v of the bundle that `constants` points at.
-#define OF(row, v) (&CONSTANT(row))[v]
-
 // One value for each joint of a bundle's vectors.
 typedef lanes joints[2][BUNDLE];
 
 // Solves the equations of motion for θ1″ and φ″, and returns θ1″ and θ2″.
-SU_INLINE void accelerate(joints acceleration, const lanes *constants, joints sine, joints cosine,
+SU_INLINE void accelerate(joints acceleration, const lanes *const *c, joints sine, joints cosine,
                           joints speed, const lanes *torque, int n) {
     lanes inverse[BUNDLE], force1[BUNDLE], force2[BUNDLE];
     EACH (v, n)
-        inverse[v] = 1 / mul_add(-cosine[1][v], cosine[1][v], OF(I1_I2, v));
+        inverse[v] = 1 / mul_add(-cosine[1][v], cosine[1][v], c[v][I1_I2]);
     EACH (v, n) {
         const lanes sin_phi = mul_add(sine[0][v], cosine[1][v], cosine[0][v] * sine[1][v]);
         const lanes phi_speed = speed[0][v] + speed[1][v];
         force1[v] = mul_add(sine[1][v], phi_speed * phi_speed,
-                            mul_add(OF(MINUS_W1, v), sine[0][v], -torque[v]));
-        force2[v] = mul_add(OF(MINUS_W2, v), sin_phi,
+                            mul_add(c[v][MINUS_W1], sine[0][v], -torque[v]));
+        force2[v] = mul_add(c[v][MINUS_W2], sin_phi,
                             mul_add(-sine[1][v], speed[0][v] * speed[0][v], torque[v]));
     }
     EACH (v, n) {
-        acceleration[0][v] = mul_add(-cosine[1][v], force2[v], OF(I2, v) * force1[v]) * inverse[v];
-        acceleration[1][v] = mul_add(mul_add(-cosine[1][v], force1[v], OF(I1, v) * force2[v]),
+        acceleration[0][v] = mul_add(-cosine[1][v], force2[v], c[v][I2] * force1[v]) * inverse[v];
+        acceleration[1][v] = mul_add(mul_add(-cosine[1][v], force1[v], c[v][I1] * force2[v]),
                                      inverse[v], -acceleration[0][v]);
     }
 }
@@ -184,10 +181,13 @@ SU_INLINE lanes limit_speed(lanes speed, int joint) {
 // substep after `done` of them. Angles are in half turns here. A stage's angles do not depend on
 // the accelerations of the stage before it, so their sines are found while those are still under
 // way.
-SU_INLINE void integrate(lane_row *restrict state, const lanes *restrict constants,
-                         const lanes *torque, int first, int n, bool is_fine, real done) {
+SU_INLINE void integrate(const su_envs *envs, const lanes *torque, int first, int n, bool is_fine,
+                         real done) {
     joints start, speed, sine, cosine, acceleration[4], excess = {0};
-    constants += first;
+    lane_row *restrict state = envs->state;
+    const lanes *c[BUNDLE];
+    EACH (v, n)
+        c[v] = constants_of(envs, first + v, CONSTANT_COUNT);
     EACH (j, 2)
         EACH (v, n) {
             start[j][v] = state[THETA1 + j][first + v] * (real)M_1_PI;
@@ -196,35 +196,35 @@ SU_INLINE void integrate(lane_row *restrict state, const lanes *restrict constan
             cosine[j][v] = state[COS1 + 2 * j][first + v];
         }
     EACH (stage, 3) {
-        accelerate(acceleration[stage], constants, sine, cosine, speed, torque + first, n);
+        accelerate(acceleration[stage], c, sine, cosine, speed, torque + first, n);
         EACH (j, 2) {
             lanes angle[BUNDLE];
             EACH (v, n)
-                angle[v] = mul_add(OF(stage < 2 ? HALF_TURN : TURN, v), speed[j][v], start[j][v]);
+                angle[v] = mul_add(c[v][stage < 2 ? HALF_TURN : TURN], speed[j][v], start[j][v]);
             bundle_sincos_pi(sine[j], cosine[j], angle, n);
             EACH (v, n) {
-                const lanes free = mul_add(OF(stage < 2 ? HALF_H : H, v), acceleration[stage][j][v],
+                const lanes free = mul_add(c[v][stage < 2 ? HALF_H : H], acceleration[stage][j][v],
                                            state[OMEGA1 + j][first + v]);
                 speed[j][v] =
-                    is_fine ? choose(OF(SUBSTEPS, v) > 1, limit_speed(free, j), free) : free;
+                    is_fine ? choose(c[v][SUBSTEPS] > 1, limit_speed(free, j), free) : free;
                 excess[j][v] += (free - speed[j][v]) * (real)(stage < 2 ? 1.0 / 3 : 1.0 / 6);
             }
         }
     }
-    accelerate(acceleration[3], constants, sine, cosine, speed, torque + first, n);
+    accelerate(acceleration[3], c, sine, cosine, speed, torque + first, n);
     EACH (j, 2) {
         lanes *theta = state[THETA1 + j] + first, *omega = state[OMEGA1 + j] + first;
         EACH (v, n) {
             const lanes middle = acceleration[1][j][v] + acceleration[2][j][v];
             const lanes early = acceleration[0][j][v] + middle,
                         late = middle + acceleration[3][j][v];
-            const lanes mean_speed = mul_add(OF(SIXTH_H, v), early, omega[v]);
+            const lanes mean_speed = mul_add(c[v][SIXTH_H], early, omega[v]);
             const lanes angle =
-                mul_add(OF(TURN, v), is_fine ? mean_speed - excess[j][v] : mean_speed, start[j][v]);
-            const lane_mask moves = (is_fine ? OF(SUBSTEPS, v) : splat(1)) > done;
+                mul_add(c[v][TURN], is_fine ? mean_speed - excess[j][v] : mean_speed, start[j][v]);
+            const lane_mask moves = (is_fine ? c[v][SUBSTEPS] : splat(1)) > done;
             theta[v] = choose(moves, (angle - whole_turns(angle)) * (real)M_PI, theta[v]);
-            omega[v] = choose(
-                moves, limit_speed(mul_add(OF(SIXTH_H, v), early + late, omega[v]), j), omega[v]);
+            omega[v] = choose(moves, limit_speed(mul_add(c[v][SIXTH_H], early + late, omega[v]), j),
+                              omega[v]);
         }
         find_sines(state, j, first, n);
     }
@@ -232,9 +232,11 @@ SU_INLINE void integrate(lane_row *restrict state, const lanes *restrict constan
 
 // Whether a constant exceeds `bound`, for each of the active lanes.
 static uint64_t lanes_above(const su_envs *envs, int row, real bound) {
+    if (!envs->lane_settings)
+        return constants_of(envs, 0, 0)[row][0] > bound ? su_first_lanes(envs->count) : 0;
     uint64_t above = 0;
     for (int v = 0; v < vectors_for(envs->count); v++)
-        above |= mask_bits(((lane_row *)envs->constants)[row][v] > bound) << v * WIDTH;
+        above |= mask_bits(constants_of(envs, v, CONSTANT_COUNT)[row] > bound) << v * WIDTH;
     return above & su_first_lanes(envs->count);
 }
 
@@ -243,9 +245,9 @@ SU_INLINE void integrate_all(su_envs *envs, const lanes *torque, bool is_fine, r
     const int together = VECTOR_BYTES == 64 ? BUNDLE : 2; // narrower sets have fewer registers
     int first = 0;
     for (; first + together <= vectors; first += together)
-        integrate(envs->state, envs->constants, torque, first, together, is_fine, done);
+        integrate(envs, torque, first, together, is_fine, done);
     for (; first < vectors; first++)
-        integrate(envs->state, envs->constants, torque, first, 1, is_fine, done);
+        integrate(envs, torque, first, 1, is_fine, done);
 }
 
 // Apart, so that it does not crowd the usual step out of its registers.
@@ -259,15 +261,15 @@ static void step_height(su_envs *envs) {
     const acrobot_settings *s = envs->task->settings;
     const int vectors = vectors_for(envs->count);
     lane_row *state = envs->state, *observation = envs->observation, torque;
-    const lanes *constants = envs->constants;
     lanes *reward = envs->reward;
     for (int v = 0; v < vectors; v++)
-        torque[v] = OF(TORQUE, v) * ((const lanes *)envs->control)[v];
+        torque[v] =
+            constants_of(envs, v, CONSTANT_COUNT)[TORQUE] * ((const lanes *)envs->control)[v];
     for (uint64_t noisy = lanes_above(envs, TORQUE_NOISE, 0); noisy;) {
         const int lane = su_pop_lane(&noisy), v = lane / WIDTH, i = lane % WIDTH;
         const double noise = ((const acrobot_settings *)su_envs_settings(envs, lane))->torque_noise;
-        torque[v][i] +=
-            OF(PER_TORQUE, v)[i] * (real)su_random_between(&envs->random[lane], -noise, noise);
+        torque[v][i] += constants_of(envs, v, CONSTANT_COUNT)[PER_TORQUE][i] *
+                        (real)su_random_between(&envs->random[lane], -noise, noise);
     }
 
     if (lanes_above(envs, SUBSTEPS, 1))
@@ -275,10 +277,10 @@ static void step_height(su_envs *envs) {
     else
         integrate_all(envs, torque, false, 0);
     for (int v = 0; v < vectors; v++) {
+        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
         observe_vector(observation, state, v);
         lanes cos_phi = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);
-        reward[v] =
-            mul_add(OF(DROP2, v), cos_phi, mul_add(OF(DROP1, v), state[COS1][v], splat((real)0.5)));
+        reward[v] = mul_add(c[DROP2], cos_phi, mul_add(c[DROP1], state[COS1][v], splat((real)0.5)));
     }
     for (int v = 0; s->upright_starts > 0 && v < vectors; v++) {
         lanes steps_upright = state[BEGAN_UPRIGHT][v] * (((const lanes *)envs->steps)[v] + 1);

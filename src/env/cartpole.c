@@ -36,13 +36,13 @@ static void observe(su_envs *envs, int vector) {
         observation[i][vector] = round_to_float32(state[i][vector]);
 }
 
-static void derive_mechanics(double *constants, const cartpole_settings *s) {
+static void derive_mechanics(double *c, const cartpole_settings *s) {
     const double mass = s->cart_mass + s->pole_mass, centre = s->pole_length / 2;
-    constants[PUSH] = s->force / mass;
-    constants[LEVER] = s->pole_mass * centre / mass;
-    constants[INERTIA] = centre * 4 / 3;
-    constants[GRAVITY] = s->gravity;
-    constants[DT] = s->dt;
+    c[PUSH] = s->force / mass;
+    c[LEVER] = s->pole_mass * centre / mass;
+    c[INERTIA] = centre * 4 / 3;
+    c[GRAVITY] = s->gravity;
+    c[DT] = s->dt;
 }
 
 // The most that gravity and the push can give the pole, in rad/s².
@@ -59,24 +59,22 @@ static bool is_too_fast(const void *values) {
     return worst * c[DT] * c[DT] / (0.02 * 0.02) > TOLERATED_ERROR;
 }
 
-static void derive(double *constants, const void *values) {
+static void derive(double *c, const void *values) {
     const cartpole_settings *s = values;
-    derive_mechanics(constants, s);
+    derive_mechanics(c, s);
     // An error grows while the pole falls, so a step that spans more of that is cut more finely.
-    const double pace = s->dt * sqrt(top_turning(constants) + 1);
-    constants[SUBSTEPS] =
-        s->single_step || !is_too_fast(s) ? 0 : ceil(pace * SU_CLAMP(2 * pace, 8, 40));
+    const double pace = s->dt * sqrt(top_turning(c) + 1);
+    c[SUBSTEPS] = s->single_step || !is_too_fast(s) ? 0 : ceil(pace * SU_CLAMP(2 * pace, 8, 40));
 }
 
-SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *constants, lanes control) {
-    const lanes lever = CONSTANT(LEVER);
+SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *c, lanes control) {
+    const lanes lever = c[LEVER];
     lanes sine, cosine;
     lanes_sincos(&sine, &cosine, x[ANGLE]);
-    const lanes thrust = CONSTANT(PUSH) * control + lever * x[SPIN] * x[SPIN] * sine;
+    const lanes thrust = c[PUSH] * control + lever * x[SPIN] * x[SPIN] * sine;
     rate[POSITION] = x[VELOCITY];
     rate[ANGLE] = x[SPIN];
-    rate[SPIN] = (CONSTANT(GRAVITY) * sine - cosine * thrust) /
-                 (CONSTANT(INERTIA) - lever * cosine * cosine);
+    rate[SPIN] = (c[GRAVITY] * sine - cosine * thrust) / (c[INERTIA] - lever * cosine * cosine);
     rate[VELOCITY] = thrust - lever * rate[SPIN] * cosine;
 }
 
@@ -85,17 +83,17 @@ static void step(su_envs *envs) {
     lane_row *state = envs->state;
     lanes *control = envs->control, *reward = envs->reward;
     for (int v = 0; v < vectors_for(envs->count); v++) {
-        const lanes *constants = (const lanes *)envs->constants + v;
-        const lane_mask is_fine = CONSTANT(SUBSTEPS) > 0;
+        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+        const lane_mask is_fine = c[SUBSTEPS] > 0;
         lanes x[STATE_SIZE], rate[STATE_SIZE];
         EACH (i, STATE_SIZE)
             x[i] = state[i][v];
-        rates(rate, x, constants, control[v]);
+        rates(rate, x, c, control[v]);
         EACH (i, STATE_SIZE)
-            state[i][v] = x[i] + CONSTANT(DT) * rate[i];
+            state[i][v] = x[i] + c[DT] * rate[i];
         if (rarely_any(is_fine)) {
-            take_substeps(x, (equations){STATE_SIZE, rates, NULL}, constants, control[v],
-                          CONSTANT(SUBSTEPS), CONSTANT(DT));
+            take_substeps(x, (equations){STATE_SIZE, rates, NULL}, c, control[v], c[SUBSTEPS],
+                          c[DT]);
             EACH (i, STATE_SIZE)
                 state[i][v] = choose(is_fine, x[i], state[i][v]);
         }

@@ -40,11 +40,12 @@ struct su_envs {
     // The rest is for engines.
     const struct su_stepper *engine;
     int capacity;
-    void *own;               // the engine's
-    void *state, *constants; // rows, of a task in lanes: [state_size], [constant_count]
-    su_envs *plant;          // the block inside the conditions; this one if there are none
-    su_envs *outer;          // the caller's block
-    char *lane_settings;     // [SU_LANES][settings_size], if they are randomised
+    void *own;           // the engine's
+    void *state;         // rows, of a task in lanes: [state_size]
+    void *constants;     // of the same: vectors, [lane / width][constant_count]
+    su_envs *plant;      // the block inside the conditions; this one if there are none
+    su_envs *outer;      // the caller's block
+    char *lane_settings; // [SU_LANES][settings_size], if they are randomised
     struct su_playback *playback;
     struct su_tallies *tallies;
     su_envs_health *health;

@@ -91,9 +91,15 @@ static const su_physics *physics_of(const su_envs *envs) {
     return &envs->task->physics[BY_PRECISION(SU_FLOAT32, SU_FLOAT64)];
 }
 
-static void put_column(void *rows, int lane, const double *values, int count) {
-    for (int row = 0; row < count; row++)
-        ((real *)rows)[row * SU_LANES + lane] = (real)values[row];
+// A lane's first constant. The others follow it, WIDTH apart.
+static real *constants_at(const su_envs *envs, int lane) {
+    return (real *)envs->constants + lane / WIDTH * physics_of(envs)->constant_count * WIDTH +
+           lane % WIDTH;
+}
+
+static void put_spaced(real *to, int stride, const double *values, int count) {
+    for (int i = 0; i < count; i++)
+        to[i * stride] = (real)values[i];
 }
 
 static void create_lanes(su_envs *envs, su_arena *arena) {
@@ -103,7 +109,7 @@ static void create_lanes(su_envs *envs, su_arena *arena) {
     double constants[MAX_CONSTANTS];
     physics->derive(constants, envs->task->settings);
     for (int lane = 0; lane < SU_LANES && !arena->failed; lane++)
-        put_column(envs->constants, lane, constants, physics->constant_count);
+        put_spaced(constants_at(envs, lane), WIDTH, constants, physics->constant_count);
 }
 
 static void reset_lanes(su_envs *envs, uint64_t lane_set) {
@@ -113,10 +119,10 @@ static void reset_lanes(su_envs *envs, uint64_t lane_set) {
         const void *settings = su_envs_settings(envs, lane);
         double state[SU_MAX_STATE] = {0}, constants[MAX_CONSTANTS];
         physics->reset(state, settings, envs->phase, &envs->random[lane]);
-        put_column(envs->state, lane, state, envs->task->type->state_size);
+        put_spaced((real *)envs->state + lane, SU_LANES, state, envs->task->type->state_size);
         if (envs->lane_settings) {
             physics->derive(constants, settings);
-            put_column(envs->constants, lane, constants, physics->constant_count);
+            put_spaced(constants_at(envs, lane), WIDTH, constants, physics->constant_count);
         }
     }
     while (lane_set) {
@@ -133,8 +139,8 @@ static void step_lanes(su_envs *envs, uint64_t lane_set) {
 
 static void move_lane(su_envs *envs, int to, int from) {
     su_envs_move_rows(envs, envs->state, envs->task->type->state_size, to, from);
-    if (envs->lane_settings)
-        su_envs_move_rows(envs, envs->constants, physics_of(envs)->constant_count, to, from);
+    for (int i = 0; envs->lane_settings && i < physics_of(envs)->constant_count; i++)
+        constants_at(envs, to)[i * WIDTH] = constants_at(envs, from)[i * WIDTH];
 }
 
 const su_stepper SU_VARIANT(su_lane_stepper) = {

@@ -51,17 +51,17 @@ static bool is_too_fast(const void *values) {
     return (((const car_settings *)values)->power + GRAVITY) / 0.004 > TOLERATED_ERROR;
 }
 
-static void derive(double *constants, const void *values) {
+static void derive(double *c, const void *values) {
     const car_settings *s = values;
-    constants[POWER] = s->power;
-    constants[SUBSTEPS] = s->single_step || !is_too_fast(s) ? 0 : ceil(40 * sqrt(s->power));
+    c[POWER] = s->power;
+    c[SUBSTEPS] = s->single_step || !is_too_fast(s) ? 0 : ceil(40 * sqrt(s->power));
 }
 
-SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *constants, lanes throttle) {
+SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *c, lanes throttle) {
     lanes sine, slope;
     lanes_sincos(&sine, &slope, 3 * x[POSITION]);
     rate[POSITION] = x[VELOCITY];
-    rate[VELOCITY] = CONSTANT(POWER) * throttle - (real)GRAVITY * slope;
+    rate[VELOCITY] = c[POWER] * throttle - (real)GRAVITY * slope;
 }
 
 // The left end is a wall.
@@ -94,14 +94,14 @@ SU_INLINE void drive(su_envs *envs, bool continuous) {
     lane_row *state = envs->state;
     lanes *control = envs->control, *reward = envs->reward;
     for (int v = 0; v < vectors_for(envs->count); v++) {
-        const lanes *constants = (const lanes *)envs->constants + v;
-        const lane_mask is_fine = CONSTANT(SUBSTEPS) > 0;
+        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+        const lane_mask is_fine = c[SUBSTEPS] > 0;
         const lanes throttle = rounded(control[v], continuous);
         lanes x[] = {state[POSITION][v], state[VELOCITY][v]}, fine[] = {x[0], x[1]};
-        single_step(x, CONSTANT(POWER), throttle, continuous);
+        single_step(x, c[POWER], throttle, continuous);
         if (rarely_any(is_fine)) {
-            take_substeps(fine, (equations){STATE_SIZE, rates, limit}, constants, throttle,
-                          CONSTANT(SUBSTEPS), splat(1));
+            take_substeps(fine, (equations){STATE_SIZE, rates, limit}, c, throttle, c[SUBSTEPS],
+                          splat(1));
             EACH (i, STATE_SIZE)
                 x[i] = choose(is_fine, fine[i], x[i]);
         }

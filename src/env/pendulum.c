@@ -47,25 +47,25 @@ static bool is_too_fast(const void *values) {
 }
 
 // Gymnasium's torque is a float32, and so are its products with constants.
-static void derive(double *constants, const void *values) {
+static void derive(double *c, const void *values) {
     const pendulum_settings *s = values;
-    constants[FALL] = 1.5 * s->gravity / s->length;
-    constants[LEVERAGE] = (float)(3 / (s->mass * s->length * s->length));
-    constants[DT] = s->dt;
-    constants[SUBSTEPS] = s->single_step || !is_too_fast(s)
-                              ? 0
-                              : ceil(3 * s->dt * sqrt(top_turning(s) + MAX_SPIN * MAX_SPIN));
+    c[FALL] = 1.5 * s->gravity / s->length;
+    c[LEVERAGE] = (float)(3 / (s->mass * s->length * s->length));
+    c[DT] = s->dt;
+    c[SUBSTEPS] = s->single_step || !is_too_fast(s)
+                      ? 0
+                      : ceil(3 * s->dt * sqrt(top_turning(s) + MAX_SPIN * MAX_SPIN));
 }
 
-SU_INLINE lanes turning(const lanes *constants, lanes sine, lanes torque) {
-    return CONSTANT(FALL) * sine + round_to_float32(CONSTANT(LEVERAGE) * torque);
+SU_INLINE lanes turning(const lanes *c, lanes sine, lanes torque) {
+    return c[FALL] * sine + round_to_float32(c[LEVERAGE] * torque);
 }
 
-SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *constants, lanes torque) {
+SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *c, lanes torque) {
     lanes sine, cosine;
     lanes_sincos(&sine, &cosine, x[ANGLE]);
     rate[ANGLE] = x[SPIN];
-    rate[SPIN] = turning(constants, sine, torque);
+    rate[SPIN] = turning(c, sine, torque);
 }
 
 SU_INLINE void limit(lanes *x) {
@@ -77,18 +77,17 @@ static void step(su_envs *envs) {
     lane_row *state = envs->state;
     lanes *control = envs->control, *reward = envs->reward;
     for (int v = 0; v < vectors_for(envs->count); v++) {
-        const lanes *constants = (const lanes *)envs->constants + v;
-        const lane_mask is_fine = CONSTANT(SUBSTEPS) > 0;
+        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+        const lane_mask is_fine = c[SUBSTEPS] > 0;
         lanes x[] = {state[ANGLE][v], state[SPIN][v]}, torque = round_to_float32(control[v]);
         lanes effort = round_to_float32((real)0.001F * round_to_float32(torque * torque));
         reward[v] = -(x[ANGLE] * x[ANGLE] + (real)0.1 * x[SPIN] * x[SPIN] + effort);
 
-        const lanes gain = CONSTANT(DT) * turning(constants, state[SINE_OF_ANGLE][v], torque);
+        const lanes gain = c[DT] * turning(c, state[SINE_OF_ANGLE][v], torque);
         state[SPIN][v] = lanes_clamp(x[SPIN] + gain, -MAX_SPIN, MAX_SPIN);
-        state[ANGLE][v] += CONSTANT(DT) * state[SPIN][v];
+        state[ANGLE][v] += c[DT] * state[SPIN][v];
         if (rarely_any(is_fine)) {
-            take_substeps(x, (equations){2, rates, limit}, constants, torque, CONSTANT(SUBSTEPS),
-                          CONSTANT(DT));
+            take_substeps(x, (equations){2, rates, limit}, c, torque, c[SUBSTEPS], c[DT]);
             EACH (i, 2)
                 state[i][v] = choose(is_fine, x[i], state[i][v]);
         }

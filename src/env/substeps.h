@@ -25,13 +25,18 @@ static bool may_need_substeps(const void *settings, const su_task *task) {
 static const su_proviso substeps_matter = {may_need_substeps,
                                            "to physics that is too fast for one step"};
 
+// The `count` constants of vector v. Unless they differ, all read the first's, to spare the cache.
+SU_INLINE const lanes *constants_of(const su_envs *envs, int v, int count) {
+    return (const lanes *)envs->constants + (envs->lane_settings ? v * count : 0);
+}
+
 SU_INLINE bool rarely_any(lane_mask mask) {
     return __builtin_expect(mask_bits(mask) != 0, 0);
 }
 
 enum { MOST_VARIABLES = 4 };
 
-// Of one vector. `constants` points at its part of the first row.
+// Of one vector.
 typedef struct {
     int size;
     void (*rates)(lanes *rate, const lanes *x, const lanes *constants, lanes control);
@@ -60,6 +65,3 @@ SU_INLINE void take_substeps(lanes *x, equations e, const lanes *constants, lane
             x[i] = choose(left > 0, stage[i], x[i]);
     }
 }
-
-// One of the constants that `constants` points at.
-#define CONSTANT(row) constants[(row)*ROW_VECTORS]

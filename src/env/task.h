@@ -52,7 +52,7 @@ typedef struct {
 typedef struct {
     // Draws one start into `state`, [state_size], which arrives zeroed.
     void (*reset)(double *state, const void *settings, su_phase phase, su_random *random);
-    // What a step needs of the settings, [constant_count]. Each lane has its own, as rows.
+    // What a step needs of the settings, [constant_count]. Each lane has its own.
     void (*derive)(double *constants, const void *settings);
     int constant_count;
     // Advances the active lanes under controls that are already legal. Writes state, reward,
