@@ -52,42 +52,61 @@ SU_INLINE lane_bits scramble(lane_bits x) {
     return x ^ x >> 16;
 }
 
-// Two normal values from the halves of one word, by Box and Muller's transform.
-SU_INLINE void make_normals(lanes normal[2], lane_bits word) {
-    const lanes upper = __builtin_convertvector((lane_mask)(word >> 16), lanes);
-    const lanes half_turns = __builtin_convertvector((lane_mask)(word & 0xffff), lanes) / 32768;
-    const lanes radius = lanes_sqrt(-2 * lanes_log((upper + (real)0.5) / 65536));
-    bundle_sincos_pi(&normal[0], &normal[1], &half_turns, 1);
-    normal[0] *= radius;
-    normal[1] *= radius;
+// Two normal values from the halves of each word, by Box and Muller's transform.
+SU_INLINE void make_normals(lanes normal[2][BUNDLE], const lane_bits *word, int n) {
+    lanes radius[BUNDLE], half_turns[BUNDLE];
+    EACH (v, n) {
+        const lanes upper = __builtin_convertvector((lane_mask)(word[v] >> 16), lanes);
+        radius[v] = lanes_log(mul_add(upper, splat((real)0x1p-16), splat((real)0x1p-17)));
+    }
+    EACH (v, n) {
+        radius[v] = lanes_sqrt(-2 * radius[v]);
+        half_turns[v] = __builtin_convertvector((lane_mask)(word[v] & 0xffff), lanes) / 32768;
+    }
+    bundle_sincos_pi(normal[0], normal[1], half_turns, n);
+    EACH (i, 2)
+        EACH (v, n)
+            normal[i][v] *= radius[v];
 }
 
-// The noise depends on each lane's counter, so sensing again changes nothing.
-static void sense(su_envs *envs, int first, int end) {
+// For `n` vectors. The noise depends on each lane's counter, so sensing again changes nothing.
+SU_INLINE void sense_noisily(su_envs *envs, int first, int n) {
     const wrapper *w = envs->own;
     const su_conditions *c = &envs->task->conditions;
-    const int size = w->plain.type->observation_size;
-    lane_row *truth = envs->plant->observation;
-    if (!c->sensor_noise_count) {
-        for (int i = 0; i < size; i++)
+    const int size = w->plain.type->observation_size, spacing = c->sensor_noise_count > 1;
+    lane_row *restrict truth = envs->plant->observation, *restrict present = w->present;
+    const lane_bits *counter = (lane_bits *)w->noise + first, *key = counter + ROW_VECTORS;
+    lane_bits seed[BUNDLE], word[BUNDLE];
+    EACH (v, n)
+        seed[v] = scramble(counter[v]) ^ key[v];
+    for (int pair = 0; pair < size; pair += 2) {
+        lanes normal[2][BUNDLE];
+        EACH (v, n)
+            word[v] = scramble(seed[v] + (real_bits)pair * 0x9e3779b9U);
+        make_normals(normal, word, n);
+        EACH (i, 2) {
+            if (pair + i == size)
+                break;
+            const lanes deviation = splat((real)c->sensor_noise[(pair + i) * spacing]);
+            EACH (v, n)
+                present[pair + i][first + v] =
+                    round_to_float32(mul_add(deviation, normal[i][v], truth[pair + i][first + v]));
+        }
+    }
+}
+
+static void sense(su_envs *envs, int first, int end) {
+    const wrapper *w = envs->own;
+    if (!envs->task->conditions.sensor_noise_count) {
+        for (int i = 0; i < w->plain.type->observation_size; i++)
             for (int v = first; v < end; v++)
-                w->present[i][v] = truth[i][v];
+                w->present[i][v] = ((lane_row *)envs->plant->observation)[i][v];
         return;
     }
-    const lane_bits *counter = (lane_bits *)w->noise, *key = counter + ROW_VECTORS;
-    lane_bits seed[ROW_VECTORS];
-    for (int v = first; v < end; v++)
-        seed[v] = scramble(counter[v]) ^ key[v];
-    for (int pair = 0; pair < size; pair += 2)
-        for (int v = first; v < end; v++) {
-            lanes normal[2];
-            make_normals(normal, scramble(seed[v] + (real_bits)pair * 0x9e3779b9U));
-            for (int i = pair; i < pair + 2 && i < size; i++) {
-                const real deviation = (real)c->sensor_noise[c->sensor_noise_count > 1 ? i : 0];
-                w->present[i][v] =
-                    round_to_float32(mul_add(splat(deviation), normal[i - pair], truth[i][v]));
-            }
-        }
+    for (; first + BUNDLE <= end; first += BUNDLE)
+        sense_noisily(envs, first, BUNDLE);
+    for (; first < end; first++)
+        sense_noisily(envs, first, 1);
 }
 
 static real idle_control(const su_task_type *type, int i) {
@@ -144,27 +163,29 @@ static void reset(su_envs *envs, uint64_t lane_set) {
         begin_past(envs, su_pop_lane(&left));
 }
 
-// Hands the plant the controls that are due. Returns the squared changes in the new ones.
-SU_INLINE lanes pass_controls(su_envs *envs, int v) {
+// Hands the plant the control that is due, and adds the cost of the new one to the reward.
+static void pass_control(su_envs *envs, int i, int vectors) {
     const wrapper *w = envs->own;
     const su_task_type *type = w->plain.type;
-    const int size = type->control_size;
-    lanes change = splat(0);
-    for (int i = 0; i < size; i++) {
-        const real range = type->control_high[i] - type->control_low[i];
-        lanes newer = ((lane_row *)envs->control)[i][v], due = newer;
-        const lanes share = (newer - w->past[i][v]) * (range > 0 ? 1 / range : 0);
-        change = mul_add(share, share, change);
-        for (int age = 1; age <= w->depth; age++) {
-            lanes *slot = &w->past[(age - 1) * size + i][v];
-            const lanes older = *slot;
-            due = choose(w->delay[v] == (real)age, older, due);
-            *slot = newer;
+    const double range = (double)type->control_high[i] - type->control_low[i];
+    const real per_range = range > 0 ? (real)(1 / range) : 0;
+    const real cost = (real)envs->task->conditions.control_change_cost;
+    const int depth = w->depth, size = type->control_size;
+    const lanes *control = ((lane_row *)envs->control)[i], *delay = w->delay;
+    lanes *reward = envs->reward, *passed = ((lane_row *)envs->plant->control)[i];
+    lane_row *past = w->past + i;
+    for (int v = 0; v < vectors; v++) {
+        lanes newer = control[v], due = newer, left = delay[v];
+        const lanes share = (newer - past[0][v]) * per_range;
+        reward[v] = (i ? reward[v] : splat(0)) - cost * share * share;
+        for (int age = 0; age < depth; age++, left -= 1) {
+            const lanes older = past[age * size][v];
+            due = choose(left > 0, older, due);
+            past[age * size][v] = newer;
             newer = older;
         }
-        ((lane_row *)envs->plant->control)[i][v] = due;
+        passed[v] = due;
     }
-    return change;
 }
 
 static void push_history(su_envs *envs, int vectors) {
@@ -172,8 +193,8 @@ static void push_history(su_envs *envs, int vectors) {
     const int controls = w->plain.type->control_size;
     const int period = w->plain.type->observation_size + controls;
     lane_row *latest_controls = w->present - controls, *control = envs->control;
-    for (lane_row *row = envs->observation; row < latest_controls; row++)
-        for (int v = 0; v < vectors; v++)
+    for (int v = 0; v < vectors; v++)
+        for (lane_row *row = envs->observation; row < latest_controls; row++)
             row[0][v] = row[period][v];
     for (int i = 0; i < controls; i++)
         for (int v = 0; v < vectors; v++)
@@ -186,8 +207,8 @@ static void step(su_envs *envs, uint64_t lane_set) {
     const int vectors = vectors_for(envs->count);
     su_envs *plant = plant_of(envs);
     lanes *reward = envs->reward;
-    for (int v = 0; v < vectors; v++)
-        reward[v] = (real)-c->control_change_cost * pass_controls(envs, v);
+    for (int i = 0; i < w->plain.type->control_size; i++)
+        pass_control(envs, i, vectors);
     su_envs_step_some(plant, lane_set);
     for (int v = 0; v < vectors; v++) {
         reward[v] += ((lanes *)plant->reward)[v];
