@@ -33,7 +33,7 @@ struct su_entry {
     const su_experiment_results *data;
     const char *label;      // unique in the report
     const char *name;       // the label, as markdown
-    const char *short_name; // the same, or the algorithm where a task's sweep varies only that
+    const char *short_name; // the same, or its method or algorithm where that is enough on its task
     const char *tag;        // for figures: the label without what all of its task's entries share
     const char *method;     // plain text; with the folder in front where labels have it
     const char *changed;    // the task's settings that are not at their defaults: "mass2=2, dt=0.1"

@@ -9,6 +9,11 @@ static const char *label_key(su_arena *arena, const su_entry *entry, const void 
     return entry->label;
 }
 
+static const char *method_key(su_arena *arena, const su_entry *entry, const void *context) {
+    (void)arena, (void)context;
+    return entry->method;
+}
+
 static const char *folder_name(su_arena *arena, const su_results *study) {
     char *path = su_arena_string(arena, study->folder);
     return path ? basename(path) : "";
@@ -54,12 +59,15 @@ static void tag_entries(su_arena *arena, const su_group *task) {
             su_text_printf(&tags[i], "%s%s%s%s", tags[i].length ? ", " : "", is_named ? key : "",
                            is_named ? "=" : "", su_swept_value(arena, task->members[i], key));
     }
+    const bool methods_differ = su_group_by(arena, task, method_key, NULL).count == task->count;
     for (size_t i = 0; i < task->count; i++) {
         su_entry *entry = task->members[i];
-        entry->tag = tags && tags[i].length ? su_keep_text(arena, &tags[i]) : entry->label;
-        entry->short_name = strcmp(entry->tag, entry->data->algorithm) == 0
-                                ? su_markdown_name(arena, entry->tag)
-                                : entry->name;
+        const su_experiment_results *data = entry->data;
+        const bool sweeps_tasks = su_pair_find(data->swept, data->swept_count, "task");
+        const char *label = sweeps_tasks && methods_differ ? entry->method : entry->label;
+        entry->tag = tags && tags[i].length ? su_keep_text(arena, &tags[i]) : label;
+        entry->short_name =
+            su_markdown_name(arena, strcmp(entry->tag, data->algorithm) == 0 ? entry->tag : label);
     }
 }
 

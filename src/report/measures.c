@@ -110,8 +110,8 @@ static void measure_entry(su_arena *arena, su_entry *entry, const bool *telling)
                                   .title = m->title,
                                   .task = m->task ? m->task : data->task,
                                   .with = m->task ? plant : tested,
-                                  .is_score = m->is_score};
-        add_scores(arena, entry, scores, m->is_score ? SU_TEST : m->name,
+                                  .is_score = m->is_score && !m->from_rest};
+        add_scores(arena, entry, scores, scores.is_score ? SU_TEST : m->name,
                    m->from_rest ? SEED : TRAITS, telling);
     }
     entry->is_standard = !*tested;

@@ -17,6 +17,23 @@ static su_field test_field(su_report *report, const su_group *entries) {
     return su_field_of(&report->arena, su_test_family(report, entries), entries);
 }
 
+// A verdict on one line.
+static void print_standing(su_report *report, const su_field *field) {
+    const su_scores *leader = field->members[0];
+    const char *name = su_name_in(field, leader);
+    const su_word score = su_word_in(leader, leader->about.iqm);
+    const size_t beaten = su_count_beaten(field);
+    if (field->count == 1)
+        su_print(report, "%s reached %s.", name, score.text);
+    else if (su_clear_winner(field))
+        su_print(report, "**%s did best** (%s).", name, score.text);
+    else if (beaten && !field->family->baseline)
+        su_print(report, "%s ranks first (%s), and beat %zu of its %zu rivals.", name, score.text,
+                 beaten, field->count - 1);
+    else
+        su_print(report, "%s ranks first (%s), but is not a clear winner.", name, score.text);
+}
+
 static void print_other_scores(su_report *report, const su_field *own, const su_group *entries) {
     const su_entry *first = own->members[0]->entry;
     for (const su_scores *s = first->scores + 1; s < first->scores + first->score_count; s++) {
@@ -34,23 +51,24 @@ static void print_other_scores(su_report *report, const su_field *own, const su_
 static void print_contest_line(su_report *report, const su_field *field, const su_group *entries) {
     su_arena *arena = &report->arena;
     su_print(report, "- On %s, ", su_markdown_text(arena, entries->key));
+    if (field->count < 2) {
+        su_print(report,
+                 "there is no contest, as fewer than two of its experiments have scores.\n");
+        return;
+    }
     if (report->tasks.count <= MAX_PARAGRAPHS) {
         su_print(report, "%s", su_verdict_on(arena, field, SU_WITH_COSTS));
         print_other_scores(report, field, entries);
         su_print(report, "\n");
         return;
     }
-    const su_scores *leader = field->members[0];
     double least = INFINITY, most = 0;
     for (size_t i = 0; i < field->count; i++) {
         least = fmin(least, field->members[i]->entry->seconds);
         most = fmax(most, field->members[i]->entry->seconds);
     }
-    su_print(report, su_clear_winner(field) ? "**%s did best**" : "%s ranks first",
-             su_name_in(field, leader));
-    su_print(report, " (%s), and beat %zu of %s. A run took %s to %s s.\n",
-             su_word_in(leader, leader->about.iqm).text, su_count_beaten(field),
-             su_counted(field->count - 1, "rival").text, su_amount_word(least).text,
+    print_standing(report, field);
+    su_print(report, " A run took %s to %s s.\n", su_amount_word(least).text,
              su_amount_word(most).text);
 }
 
@@ -60,7 +78,7 @@ static bool print_contest(su_report *report, const su_results *study, const su_c
         const su_group entries =
             su_contestants(&report->arena, &report->tasks.items[i], study, contest);
         const su_field field = test_field(report, &entries);
-        if (field.count < 2)
+        if (entries.count < 2)
             continue;
         if (lines++ == 0)
             su_print(report, "**%s**:\n\n", su_markdown_text(&report->arena, contest->name));
@@ -186,25 +204,15 @@ static void print_task(su_report *report, const su_group *task, su_field own, bo
     }
     // An experiment that is alone on its task may still meet those of another.
     const su_field field = own.count > 1 ? own : su_field_of(arena, own.family, NULL);
-    const su_scores *leader = field.members[0];
-    if (!is_brief)
+    if (is_brief)
+        print_standing(report, &field);
+    else
         su_print(report, "%s%s", field.crosses_tasks ? "whichever task trained them, " : "",
                  su_verdict_on(arena, &field, SU_WITH_SCORES));
-    else if (su_clear_winner(&field))
-        su_print(report, "**%s did best** (%s).", su_name_in(&field, leader),
-                 su_word_in(leader, leader->about.iqm).text);
-    else if (field.count == 1 || field.family->baseline)
-        su_print(report, "%s %s %s.", su_name_in(&field, leader),
-                 field.count > 1 ? "ranks first, with" : "reached",
-                 su_word_in(leader, leader->about.iqm).text);
-    else
-        su_print(report, "%s ranks first (%s), and beat %zu of %s.", su_name_in(&field, leader),
-                 su_word_in(leader, leader->about.iqm).text, su_count_beaten(&field),
-                 su_counted(field.count - 1, "rival").text);
     print_early_leader(report, &own, task);
     if (!is_brief)
         print_best_cells(report, &own);
-    if (!leader->entry->asked->contest_count)
+    if (!task->members[0]->asked->contest_count)
         print_budgets(report, &field);
     su_print(report, is_brief ? "\n" : "\n\n");
 }

@@ -14,7 +14,8 @@ static void add_scores(su_run_output *output, const made_run *run, const char *t
                               {SU_TEST, run->test},
                               {SU_BEST, run->best},
                               {swings ? "height_100" : "return_100", run->other},
-                              {swings ? "return_100" : "height_100", run->other * 0 + run->test}};
+                              {swings ? "return_100" : "height_100", run->other * 0 + run->test},
+                              {"height_rest", run->other}};
     su_measure *measures = SU_SCRATCH(&output->arena, su_measure, SU_COUNT_OF(all));
     for (size_t i = 0; i < SU_COUNT_OF(all); i++)
         if (!isnan(all[i].value))

@@ -123,6 +123,18 @@ static void contests_give_their_own_verdicts_with_the_costs(void **state) {
                           "(303.5; 10M steps in 4.5 s). It beat `ac` (");
 }
 
+static void a_contest_of_sweeps_is_judged_on_each_task_and_score(void **state) {
+    (void)state;
+    const char *page = report_of(
+        "runs: 8\nexperiments:\n"
+        "  a: &both {algorithm: es, sweep: {task: [Acrobot-v1, AcrobotHeight-v0]}}\n  b: *both\n"
+        "report: {contests: [{name: Even, between: [a, b]}]}",
+        apart, cross);
+    assert_contains(page, "\n- On AcrobotHeight-v0, **`b` did best** (403.5;");
+    assert_int_equal(occurrences(page, " Tested on AcrobotHeight-v0, `a` did best.\n"), 1);
+    assert_int_equal(occurrences(page, " Tested on "), 2);
+}
+
 static void first_starts_well(made_run *run, int experiment, int number) {
     run->early = (experiment ? 20 : 80) + number;
 }
@@ -257,6 +269,7 @@ int main(void) {
         scratch_test(two_builds_of_a_plugin_are_two_tasks),
         scratch_test(one_pair_has_one_verdict),
         scratch_test(contests_give_their_own_verdicts_with_the_costs),
+        scratch_test(a_contest_of_sweeps_is_judged_on_each_task_and_score),
         scratch_test(it_says_who_led_early),
         scratch_test(collapses_are_counted),
         scratch_test(untrained_runs_are_not_ranked),
