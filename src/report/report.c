@@ -65,12 +65,16 @@ static bool open_output(su_report *report, const char *output, su_listener liste
     return report->ledger && su_make_folder(su_path_in(output, "figures").text, error);
 }
 
+static const char *title_of(const su_results *study) {
+    return study->title && *study->title ? study->title : study->name;
+}
+
 static void write_title(su_report *report) {
     su_print(report, "# ");
     for (size_t i = 0; i < report->study_count; i++) {
-        const su_results *study = report->studies[i];
-        const char *title = study->title && *study->title ? study->title : study->name;
-        su_print(report, "%s%s", i ? " / " : "", su_markdown_text(&report->arena, title));
+        const char *title = title_of(report->studies[i]);
+        if (i == 0 || strcmp(title, title_of(report->studies[i - 1])) != 0)
+            su_print(report, "%s%s", i ? " / " : "", su_markdown_text(&report->arena, title));
     }
     su_print(report, "\n\n");
 }

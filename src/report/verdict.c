@@ -179,6 +179,10 @@ static void say_against_baseline(speech *s, size_t place) {
         say_runs_needed(s, &open);
         return;
     }
+    if (open.count + 1 == s->field->count) {
+        say(s, ", and the data cannot tell any apart from it.");
+        return;
+    }
     say(s, ": %zu beat it%s, and %zu lost to it.", above.count,
         above.named[0] == s->field->members[0] ? ", the leader included"
         : above.count                          ? ", though not the leader"
@@ -217,7 +221,7 @@ static void say_contest(speech *s, const char *title) {
     const su_field *field = s->field;
     const su_scores *leader = field->members[0];
     const size_t subject = place_of_subject(field);
-    const char *standing = subject ? "ranks first" : "ranks first, but is not a clear winner";
+    const char *standing = "ranks first, but is not a clear winner";
     if (su_clear_winner(field))
         standing = "did best";
     else if (field->members[1]->about.iqm == leader->about.iqm)
