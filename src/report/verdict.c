@@ -224,7 +224,7 @@ static void say_contest(speech *s, const char *title) {
     const char *standing = "ranks first, but is not a clear winner";
     if (su_clear_winner(field))
         standing = "did best";
-    else if (field->members[1]->about.iqm == leader->about.iqm)
+    else if (s->detail != SU_NAMES_ALONE && field->members[1]->about.iqm == leader->about.iqm)
         standing = "ties for first";
     say(s, "**%s %s**", su_name_in(field, leader), standing);
     if (s->detail == SU_WITH_SCORES)

@@ -1,17 +1,33 @@
 #include "stats/statistics.h"
 
-#include <stdlib.h>
-
 #include "core/numeric.h"
 
-static int ascending(const void *a, const void *b) {
-    const double x = *(const double *)a, y = *(const double *)b;
-    return (x > y) - (x < y);
+// Moves the values below the pivot to the front, or with `or_equal` those not above it, and returns
+// their number. It has no branch on a value.
+static size_t partition(double *values, size_t count, double pivot, bool or_equal) {
+    size_t front = 0;
+    for (size_t i = 0; i < count; i++) {
+        const double value = values[i];
+        values[i] = values[front];
+        values[front] = value;
+        front += or_equal ? value <= pivot : value < pivot;
+    }
+    return front;
 }
 
+// A figure's bands sort every point of a curve, which is most of a large report's time under qsort.
+// The pivot's place is scrambled, so that no natural order is slow.
 void su_sort(double *values, size_t count) {
-    if (count > 1)
-        qsort(values, count, sizeof *values, ascending);
+    while (count > 1) {
+        const double pivot = values[(count * 0x9E3779B97F4A7C15U >> 32) % count];
+        size_t below = partition(values, count, pivot, false);
+        if (below == 0)
+            below = SU_MAX(1, partition(values, count, pivot, true));
+        else
+            su_sort(values, below);
+        values += below;
+        count -= below;
+    }
 }
 
 // Sums are taken from a middle value, so that equal values have exactly that mean.
@@ -31,14 +47,16 @@ su_description su_describe(const double *sorted, size_t count) {
     if (count == 0)
         return (su_description){NAN, NAN, NAN, NAN, NAN, NAN};
     const double mean = mean_of(sorted, count);
-    double length = 0; // of the deviations, whose squares might overflow
-    for (size_t i = 0; i < count; i++)
-        length = hypot(length, sorted[i] - mean);
+    // In units of the range, since the squares of huge scores would overflow.
+    const double range = sorted[count - 1] - sorted[0];
+    double squares = 0;
+    for (size_t i = 0; range > 0 && i < count; i++)
+        squares += (sorted[i] - mean) / range * ((sorted[i] - mean) / range);
     return (su_description){.best = sorted[count - 1],
                             .worst = sorted[0],
                             .mean = mean,
                             .median = su_median(sorted, count),
-                            .sd = count > 1 ? length / sqrt((double)(count - 1)) : NAN,
+                            .sd = count > 1 ? range * sqrt(squares / (double)(count - 1)) : NAN,
                             .iqm = mean_of(sorted + count / 4, count - 2 * (count / 4))};
 }
 

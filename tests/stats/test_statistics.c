@@ -1,5 +1,7 @@
 // The statistics against SciPy, against counting by brute force, and on inputs that have tripped
 // up other software.
+#include <stdlib.h>
+
 #include "core/random.h"
 #include "stats/rank_tests.h"
 #include "stats/statistics.h"
@@ -204,6 +206,25 @@ static void summaries_and_intervals_match_scipy(void **state) {
                     normal_quantiles[i].z, 1e-6);
 }
 
+static int ascending(const void *a, const void *b) {
+    return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+}
+
+static void sorting_matches_the_c_library(void **state) {
+    (void)state;
+    su_random random = su_random_seed(3);
+    for (size_t count = 0; count < 200; count++) {
+        double ours[200], theirs[200];
+        for (size_t i = 0; i < count; i++) {
+            const uint32_t level = su_random_below(&random, count % 2 ? 5 : 1000);
+            ours[i] = theirs[i] = level == 0 ? -INFINITY : level == 1 ? INFINITY : (double)level;
+        }
+        su_sort(ours, count);
+        qsort(theirs, count, sizeof *theirs, ascending);
+        assert_int_equal(memcmp(ours, theirs, count * sizeof *ours), 0);
+    }
+}
+
 static void equal_scores_have_a_point_and_huge_ones_a_spread(void **state) {
     (void)state;
     const sample equal = OF(0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1, 0.1);
@@ -292,6 +313,7 @@ int main(void) {
         cmocka_unit_test(rounding_breaks_no_tie),
         cmocka_unit_test(holm_steps_down_and_never_reorders),
         cmocka_unit_test(summaries_and_intervals_match_scipy),
+        cmocka_unit_test(sorting_matches_the_c_library),
         cmocka_unit_test(equal_scores_have_a_point_and_huge_ones_a_spread),
         cmocka_unit_test(intervals_cover_at_every_rate_of_collapse),
         cmocka_unit_test(strata_add_their_wins_and_never_meet),
