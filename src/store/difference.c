@@ -180,8 +180,8 @@ static void note_option(json_t *options, const char *owner, const char *key, con
     json_object_set_new(options, json_string_value(option), option);
 }
 
-static void note_group(json_t *options, const su_difference *differences,
-                       const su_experiment *cells, size_t count) {
+// The options that all these experiments need alike.
+static json_t *shared_options(const su_difference *differences, size_t count) {
     const char *key;
     json_t *value, *shared = json_copy(differences[0].own_options);
     void *spare;
@@ -190,13 +190,20 @@ static void note_group(json_t *options, const su_difference *differences,
             if (!json_equal(value, json_object_get(differences[i].own_options, key)))
                 json_object_del(shared, key);
         }
+    return shared;
+}
+
+static void note_group(json_t *options, const json_t *universal, const su_difference *differences,
+                       const su_experiment *cells, size_t count) {
+    const char *key;
+    json_t *value, *shared = shared_options(differences, count);
     for (size_t i = 0; i < count; i++) {
         json_object_foreach (differences[i].study_options, key, value) {
             note_option(options, NULL, key, value);
         }
         json_object_foreach (differences[i].own_options, key, value) {
-            note_option(options, json_object_get(shared, key) ? cells[i].group : cells[i].name, key,
-                        value);
+            const char *owner = json_object_get(shared, key) ? cells[i].group : cells[i].name;
+            note_option(options, json_object_get(universal, key) ? "*" : owner, key, value);
         }
     }
     json_decref(shared);
@@ -215,14 +222,17 @@ static void print_for_shell(su_text *line, const char *word) {
 void su_difference_options(su_text *line, const su_difference *differences, const su_study *study) {
     const su_experiment *cells = study->experiments;
     json_t *options = json_object();
+    const bool several = strcmp(cells[0].group, cells[study->experiment_count - 1].group) != 0;
+    json_t *universal = several ? shared_options(differences, study->experiment_count) : NULL;
     for (size_t first = 0, next = 0; first < study->experiment_count; first = next) {
         while (next < study->experiment_count && strcmp(cells[next].group, cells[first].group) == 0)
             next++;
-        note_group(options, differences + first, cells + first, next - first);
+        note_group(options, universal, differences + first, cells + first, next - first);
     }
     for (void *at = json_object_iter(options); at; at = json_object_iter_next(options, at)) {
         su_text_printf(line, " --set ");
         print_for_shell(line, json_object_iter_key(at));
     }
+    json_decref(universal);
     json_decref(options);
 }

@@ -1,7 +1,21 @@
-foreach name : ['kills', 'schedule', 'threads']
+foreach name : ['clock', 'failures', 'kills', 'schedule', 'search', 'threads', 'validation']
   test_programs += {name: files('test_' + name + '.c', '../store/studies.c')}
 endforeach
-test_extras += {'kills': {'suite': 'long'}}
+
+brittle = shared_module(
+  'brittle',
+  'brittle.c',
+  name_prefix: '',
+  include_directories: public_includes,
+  dependencies: cc.find_library('m'),
+)
+with_brittle = {'c_args': '-DBRITTLE_PLUGIN="@0@"'.format(brittle.full_path()), 'depends': brittle}
+test_extras += {
+  'clock': {'link_args': '-Wl,--wrap=clock_gettime,--wrap=su_validate'},
+  'failures': with_brittle,
+  'kills': {'suite': 'long'},
+  'validation': with_brittle,
+}
 
 mpirun = find_program('mpirun', required: false)
 if mpi.found() and mpirun.found() and not meson.is_cross_build()

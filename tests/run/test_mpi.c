@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "run/cluster.h"
+#include "store/journal.h"
 #include "store/studies.h"
 
 #define MEDIUM_STUDY                                                                               \
@@ -69,6 +70,43 @@ static void ranks_resume_what_one_process_began(void **state) {
     assert_int_equal(count_files("elsewhere"), 1);
 }
 
+static void ranks_share_a_search_and_score_stored_runs(void **state) {
+    (void)state;
+#define GROWN                                                                                      \
+    "runs: 6\nexperiments: {a: " TINY_ES(", robustness: {task.mass1: [2]}") ", b: " TINY_ES(       \
+        ", tune: {trials: 300}") "}"
+    train("whole", GROWN);
+    train("out", TINY_STUDY(6));
+    assert_ends_with(launch(3, GROWN), 0, "Trained 6 runs");
+    assert_same_results("out", "whole");
+}
+
+// The program alone, in the surroundings of one of two processes.
+static pid_t launch_alone(const char *variable) {
+    write_file("study.yaml", TINY_STUDY(1));
+    const pid_t child = fork();
+    if (child > 0)
+        return child;
+    assert_true(child == 0 && freopen("log", "w", stdout) && dup2(1, 2) == 2);
+    setenv("LSAN_OPTIONS", "detect_leaks=0", 1);
+    setenv("OMPI_MCA_ess_singleton_isolated", "1", 1);
+    setenv("OMPI_MCA_pml", "ob1", 1);
+    setenv("OMPI_MCA_btl", "self", 1);
+    setenv(variable, "2", 1);
+    execl(PROGRAM, PROGRAM, "run", "study.yaml", "-o", "out", (char *)NULL);
+    _exit(127);
+}
+
+static void a_launcher_that_does_not_match_is_named(void **state) {
+    (void)state;
+    assert_ends_with(launch_alone("PMI_SIZE"), 1, "does not match the MPI library");
+    assert_false(su_folder_holds(".", "out"));
+    assert_ends_with(launch_alone("SLURM_STEP_NUM_TASKS"), 0, "Trained 1 run");
+    su_journal *held = su_journal_open_to_write("out", NULL, NULL);
+    assert_ends_with(launch_alone("SLURM_STEP_NUM_TASKS"), 1, "several processes without MPI");
+    su_journal_close(held);
+}
+
 static void a_job_with_a_killed_rank_resumes(void **state) {
     (void)state;
     const pid_t job = launch(3, TINY_STUDY(100000));
@@ -116,6 +154,8 @@ static void mpi_is_not_loaded_without_a_launcher(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(ranks_resume_what_one_process_began),
+        scratch_test(ranks_share_a_search_and_score_stored_runs),
+        scratch_test(a_launcher_that_does_not_match_is_named),
         scratch_test(a_job_with_a_killed_rank_resumes),
         scratch_test(a_signal_to_any_rank_saves_and_stops_all),
         scratch_test(a_bad_config_is_reported_once),

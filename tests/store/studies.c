@@ -242,6 +242,12 @@ static su_text all_results(const char *folder) {
     if (su_folder_holds(folder, SU_ROBUSTNESS_TABLE))
         add_file(&all, folder, SU_ROBUSTNESS_TABLE);
     for (size_t i = 0; i < results->experiment_count; i++) {
+        const su_tuning_results *tuning = &results->experiments[i].tuning;
+        for (const su_trial_results *t = tuning->trials; t < tuning->trials + tuning->trial_count;
+             t++)
+            su_text_printf(&all, "%d %g %a\n", t->runs, (double)t->steps, t->score);
+    }
+    for (size_t i = 0; i < results->experiment_count; i++) {
         const su_experiment_results *experiment = &results->experiments[i];
         assert_int_equal(experiment->run_count, experiment->planned_runs);
         add_file(&all, su_path_in(folder, su_experiment_folder(experiment->name).text).text,
