@@ -12,7 +12,20 @@ typedef struct su_study su_study;
 // Every experiment is checked; an error names file, line and key, and its status is SU_INVALID.
 SU_API su_study *su_study_load(const char *config, const char *const *overrides,
                                size_t override_count, su_error *error);
+
+// The same from text in memory. `path` names it in errors, and anchors the paths of plug-ins and
+// Python modules. If it is NULL, the text may load none.
+SU_API su_study *su_study_parse(const char *text, size_t length, const char *path,
+                                const char *const *overrides, size_t override_count,
+                                su_error *error);
 SU_API void su_study_destroy(su_study *study);
+
+// The config's file name, without folder or extension.
+SU_API const char *su_study_name(const su_study *study);
+
+// A task from what a config has under `task` and, unless that is NULL, under `conditions`:
+// "{gymnasium: LunarLander-v3, enable_wind: true}". It may load a plug-in or start Python.
+SU_API su_task *su_task_parse(const char *task, const char *conditions, su_error *error);
 
 typedef struct {
     size_t runs, finished; // of the whole study
@@ -31,6 +44,7 @@ typedef struct {
     // Optional. Hears of what was put right on the way, such as a damaged run that is redone.
     void (*on_notice)(void *context, const char *message);
     void *context;
+    bool force; // use a folder that holds another study or other files, which are set aside
 } su_study_options;
 
 // Trains the study into the folder, or carries on with what is there, and writes the report.

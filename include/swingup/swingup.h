@@ -9,6 +9,8 @@
 #include "network.h"
 #include "optimizer.h"
 #include "policy.h"
+#include "python.h"
+#include "results.h"
 #include "study.h"
 #include "task.h"
 
