@@ -49,7 +49,7 @@ const su_plugin su_plugin_task = {
     .settings = {{"gain", 1, 0, 1e308, "Of the reward"},
                  {"nan_in_training", 0, 0, 1, "Spoils the rewards"},
                  {"nan_in_test", 0, 0, 1, "Spoils the rewards"}},
-    .metrics = {{"miss", "Final offset", SU_STEP_LAST}, {"method", "Mean offset", SU_STEP_MEAN}},
+    .metrics = {{"miss", "Final offset", SU_STEP_LAST}, {"hidden", "Mean offset", SU_STEP_MEAN}},
     .measure = measure,
     .create = create,
     .destroy = free,

@@ -121,9 +121,10 @@ static void a_run_without_an_update_is_untrained(void **state) {
 
 static void a_plugins_metrics_get_columns_of_their_own(void **state) {
     (void)state;
-    train("out",
-          study_of(BRITTLE(""), ALGORITHMS[0], ", a: " TINY_ES(", sweep: {task.mass1: [2]}")).text);
-    assert_file_holds("out/runs.csv", ",resumed_inexactly,miss,metric.method,task.mass1\n");
+    train("out", study_of(BRITTLE(""), ALGORITHMS[0],
+                          ", a: " TINY_ES(", sweep: {task.mass1: [2], hidden: [[3]]}"))
+                     .text);
+    assert_file_holds("out/runs.csv", ",resumed_inexactly,miss,hidden,task.mass1,setting.hidden\n");
     su_results *results = load("out");
     const su_experiment_results *b = results->experiments;
     assert_string_equal(b->metrics[0].title, "Final offset");

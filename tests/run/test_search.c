@@ -23,15 +23,15 @@ static void the_winner_is_trained_afresh_as_its_config_would_be(void **state) {
     const su_experiment_results *e = &results->experiments[1];
     const su_trial_results *winner = &e->tuning.trials[e->tuning.winner];
     assert_int_equal(e->tuning.trial_count, TRIALS);
-    assert_true(e->tuning.defaults == 0 && e->tuning.space[0].is_log &&
-                e->tuning.space[1].choice_count == 2);
+    assert_true(e->tuning.defaults == 0 && e->tuning.space[1].is_log &&
+                e->tuning.space[0].choice_count == 2);
     for (const su_trial_results *t = e->tuning.trials; t < e->tuning.trials + TRIALS; t++) {
         assert_int_equal(t->steps, t->runs * 1200);
         assert_true(t->runs < winner->runs || t->score <= winner->score);
     }
     const char *step_size = su_pair_find(winner->settings, winner->setting_count, "step_size");
     assert_string_equal(su_pair_find(e->settings, e->setting_count, "step_size"), step_size);
-    assert_file_holds("out/runs.csv", ",step_size,hidden\n");
+    assert_file_holds("out/runs.csv", ",hidden,step_size\n");
     assert_file_holds("out/runs.csv", step_size);
     su_results_destroy(results);
 
