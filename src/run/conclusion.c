@@ -38,10 +38,11 @@ static const char *cause_of_divergence(const su_trained_run *trained) {
         return NULL;
     if (trained->health.fault != SU_SOUND)
         return su_fault_words(trained->health.fault);
-    if (progress->diverged == SU_TASK_DIVERGED)
-        return "the task gave a number that is not finite, or too large to train on";
-    return progress->diverged || bad_weights ? "the network's numbers are no longer finite"
-                                             : TOO_LARGE;
+    if (progress->diverged == SU_NETWORK_DIVERGED || (!progress->diverged && bad_weights))
+        return "the network's numbers are no longer finite";
+    return !progress->diverged && isinf(score)
+               ? TOO_LARGE
+               : "the task gave a number that is not finite, or too large to train on";
 }
 
 static bool record_trace(su_trace *trace, const conclusion *a, const su_policy *policy) {

@@ -11,7 +11,7 @@
 // Of training's cost. A simulator is slow from this many nanoseconds a step.
 static const double SHARE = 0.05, SLOW_STEP = 1000;
 
-enum { USUAL_EPISODES = 16, FEWEST_POINTS = 12, MOST_POINTS = 30 };
+enum { USUAL_EPISODES = 16, FEWEST_POINTS = 16, MOST_POINTS = 30 };
 
 // A fast simulator always affords a fair curve, on the same starts for every method.
 static su_validation_settings decide(const su_experiment *experiment,
@@ -59,18 +59,17 @@ static int earliest_first(const void *first, const void *second) {
     return (a > b) - (a < b);
 }
 
-// Episodes may end long before their limit, so such a budget leans less towards its last steps.
-static void list_candidates(su_text *list, const su_experiment *experiment, int wanted) {
-    const double end = fmin(su_most_steps(experiment), 1e18);
-    const int stride = wanted > 100 ? 1 : 10;
+// Points before `begin` would show an untrained policy, unless there are very many.
+static void list_candidates(su_text *list, double end, int wanted) {
+    const bool many = wanted > 100;
+    const double begin = many ? 1 : end / 2000;
     for (int64_t decade = 1; (double)decade < end; decade *= 10)
-        for (int digits = 100; digits < 1000; digits += stride) {
+        for (int digits = 100; digits < 1000; digits += many ? 1 : 10) {
             const int64_t steps = decade < 100 ? decade * digits / 100 : decade / 100 * digits;
-            if ((double)steps >= end || (decade < 100 && decade * digits % 100 != 0))
-                continue;
-            const double lateness = sqrt((double)steps / end);
-            const double weight = experiment->budget.unit == SU_STEPS ? lateness : sqrt(lateness);
-            su_text_append(list, &(candidate){steps, weight / rivals(digits)}, sizeof(candidate));
+            const bool whole = decade >= 100 || decade * digits % 100 == 0;
+            const candidate point = {steps, sqrt(sqrt((double)steps)) / rivals(digits)};
+            if (whole && (double)steps >= begin && (double)steps < end)
+                su_text_append(list, &point, sizeof point);
         }
 }
 
@@ -81,7 +80,7 @@ su_validation_plan su_plan_validation(su_arena *arena, const su_experiment *expe
     settings = decide(experiment, settings);
     su_text list = {0};
     if (settings.points > 1)
-        list_candidates(&list, experiment, settings.points);
+        list_candidates(&list, fmin(su_most_steps(experiment), 1e18), settings.points);
     candidate *candidates = (candidate *)list.bytes;
     const size_t listed = list.length / sizeof *candidates;
     const size_t count = SU_MIN(listed, (size_t)settings.points - 1);

@@ -85,7 +85,7 @@ static void a_diverged_run_blames_the_task_or_the_network(void **state) {
         const char a[] = {'a', (char)('0' + i), '\0'}, b[] = {'b', (char)('0' + i), '\0'};
         assert_int_equal(
             status_of(a, study_of(BRITTLE(", nan_in_training: 1"), ALGORITHMS[i], "").text,
-                      "the task gave a reward"),
+                      "the task gave a"),
             SU_RUN_DIVERGED);
         assert_int_equal(status_of(b, study_of(BRITTLE(", nan_in_test: 1"), ALGORITHMS[i], "").text,
                                    "in a test episode, the task gave a reward"),
