@@ -90,6 +90,11 @@ static su_word number_label(double value, double size, int last) {
     return word;
 }
 
+su_word su_axis_label(const su_axis *axis, double value) {
+    const double size = fmax(fabs(axis->low), fabs(axis->high));
+    return number_label(value, size, (int)floor(log10(half_span(axis) / 100)));
+}
+
 static void add_tick(su_ticks *ticks, double value, su_word label) {
     if (ticks->count == SU_MAX_TICKS)
         return;

@@ -30,6 +30,9 @@ void su_axis_close(su_axis *axis);
 // From 0 to 1, also for a value that is out of range or no number.
 double su_axis_share(const su_axis *axis, double value);
 
+// A value of a closed axis, to about a thousandth of its range.
+su_word su_axis_label(const su_axis *axis, double value);
+
 enum { SU_MAX_TICKS = 24 };
 
 typedef struct {

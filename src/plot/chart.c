@@ -1,10 +1,14 @@
 #include "plot/chart.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/numeric.h"
+#include "core/words.h"
 
 enum { EDGE = 14, GAP = 22, HEADING_ROOM = 22, KEY_WIDTH = 34, KEY_GAP = 20, KEY_HEIGHT = 18 };
+
+enum { LABEL_INDENT = 22, LABEL_PITCH = 14 };
 
 // With more bands than this on one pair of axes, each is fainter.
 enum { FEW_BANDS = 4 };
@@ -121,6 +125,57 @@ static void draw_rules(su_figure *figure, const su_panel *panel, const su_chart 
     }
 }
 
+typedef struct {
+    const su_point *point;
+    int style;
+    su_word text;
+    double y; // of the text
+} end_label;
+
+static int highest_first(const void *a, const void *b) {
+    const end_label *p = a, *q = b;
+    return p->point->y != q->point->y ? (p->point->y < q->point->y) - (p->point->y > q->point->y)
+                                      : p->style - q->style;
+}
+
+// Fills `labels`, [SU_STYLES], from the top down, unless they would not fit beside the panel.
+static size_t place_end_labels(end_label *labels, const su_panel *panel, const su_chart *chart) {
+    size_t count = 0;
+    for (const su_line *line = chart->lines;
+         chart->labels_ends && line < chart->lines + chart->line_count; line++)
+        if (line->count && is_shown(&panel->x, &panel->y, &line->points[line->count - 1]))
+            labels[count++] = (end_label){&line->points[line->count - 1], .style = line->style};
+    if ((double)count * LABEL_PITCH > panel->height / 1.5)
+        return 0;
+    qsort(labels, count, sizeof *labels, highest_first);
+    double above = -INFINITY, below = panel->top + panel->height + LABEL_PITCH;
+    for (size_t i = 0; i < count; i++) {
+        labels[i].text = su_axis_label(&panel->y, labels[i].point->y);
+        labels[i].y = above = fmax(su_panel_y(panel, labels[i].point->y), above + LABEL_PITCH);
+    }
+    for (size_t i = count; i-- > 0;)
+        labels[i].y = below = fmin(labels[i].y, below - LABEL_PITCH);
+    return count;
+}
+
+static double end_label_room(const su_panel *panel, const su_chart *chart) {
+    end_label labels[SU_STYLES];
+    double room = 0;
+    for (size_t i = place_end_labels(labels, panel, chart); i-- > 0;)
+        room = fmax(room, LABEL_INDENT + ceil(su_text_pixels(labels[i].text.text)) - EDGE / 2.0);
+    return room;
+}
+
+static void draw_end_labels(su_figure *figure, const su_panel *panel, const su_chart *chart) {
+    end_label labels[SU_STYLES];
+    const double right = panel->left + panel->width;
+    for (size_t i = place_end_labels(labels, panel, chart); i-- > 0;) {
+        su_draw_marker(figure, right + LABEL_INDENT - 9, labels[i].y, labels[i].style);
+        su_draw_text(figure, right + LABEL_INDENT, labels[i].y + 4, SU_FROM_LEFT, SU_FIGURE_WIDTH,
+                     labels[i].text.text);
+    }
+}
+
 // The first line is drawn last, on top.
 static void draw_chart(su_figure *figure, const su_panel *panel, const su_chart *chart) {
     if (chart->heading)
@@ -138,6 +193,7 @@ static void draw_chart(su_figure *figure, const su_panel *panel, const su_chart 
     draw_rules(figure, panel, chart);
     for (size_t i = chart->line_count; i-- > 0;)
         draw_line(figure, panel, &chart->lines[i]);
+    draw_end_labels(figure, panel, chart);
 }
 
 // Fills `keys`, [2 · SU_STYLES], with the first line of each name and style.
@@ -197,10 +253,11 @@ void su_draw_charts(su_figure *figure, su_panel *panels, const su_chart *charts,
     const size_t rows = SU_DIVIDE_UP(count, (size_t)grid.columns);
     const size_t columns = SU_DIVIDE_UP(count, rows);
     grid.columns = (int)columns;
-    double axis_room = 0;
+    double axis_room = 0, label_room = 0;
     for (size_t i = 0; i < count; i++) {
         const su_panel panel = fit_panel(charts, count, i, grid);
         axis_room = fmax(axis_room, su_y_axis_room(&panel.y, grid.height));
+        label_room = fmax(label_room, end_label_room(&panel, &charts[i]));
     }
     figure->width = SU_FIGURE_WIDTH;
     const double left = grid.left + axis_room, gap = grid.shares_y ? GAP : axis_room + 10;
@@ -214,7 +271,7 @@ void su_draw_charts(su_figure *figure, su_panel *panels, const su_chart *charts,
         su_panel panel = fit_panel(charts, count, i, grid);
         panel.left = left + pitch * (double)(i % columns);
         panel.top = top;
-        panel.width = pitch - gap;
+        panel.width = pitch - gap - label_room;
         su_draw_x_axis(figure, &panel, labels_x);
         su_draw_y_axis(figure, &panel, !grid.shares_y || i % columns == 0);
         draw_chart(figure, &panel, &charts[i]);

@@ -38,6 +38,7 @@ typedef struct {
     su_rule at_x, at_y;
     su_line lines[SU_STYLES];
     size_t line_count;
+    bool labels_ends; // each line's last value stands at the right, where there is room
 } su_chart;
 
 typedef struct {

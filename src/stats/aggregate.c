@@ -91,7 +91,8 @@ static su_interval resample(const pool *p, const float *draws) {
     return (su_interval){low, weighted_iqm(p), false};
 }
 
-su_estimate su_aggregate_iqm(su_arena *arena, const su_sample *tasks, size_t count, int resamples) {
+su_estimate su_aggregate_iqm(su_arena *arena, const su_sample *tasks, size_t count, int resamples,
+                             uint64_t seed) {
     const pool p = pool_runs(arena, tasks, count);
     float *draws = SU_SCRATCH(arena, float, p.size);
     double *lows = SU_SCRATCH(arena, double, resamples);
@@ -108,7 +109,7 @@ su_estimate su_aggregate_iqm(su_arena *arena, const su_sample *tasks, size_t cou
             iqm.interval = (su_interval){iqm_of(&p, WORST_RUN), iqm_of(&p, BEST_RUN), true};
         return iqm;
     }
-    su_random random = su_random_seed(0);
+    su_random random = su_random_seed(seed);
     for (int r = 0; r < resamples; r++) {
         su_random_fill_uniform(&random, draws, p.size, 0, 1);
         const su_interval limits = resample(&p, draws);

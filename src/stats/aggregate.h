@@ -2,6 +2,8 @@
 // normalised scores, finite and not empty, and weighs the same however many runs it has.
 #pragma once
 
+#include <stdint.h>
+
 #include "core/arena.h"
 #include "stats/statistics.h"
 
@@ -13,7 +15,8 @@ typedef struct {
 // The interquartile mean of all runs, with a bootstrap that is stratified by task. With too few
 // runs for that, the range is from each task's worst run to each task's best.
 enum { SU_RESAMPLES = 2000, SU_LEAST_RUNS_A_TASK = 3 };
-su_estimate su_aggregate_iqm(su_arena *arena, const su_sample *tasks, size_t count, int resamples);
+su_estimate su_aggregate_iqm(su_arena *arena, const su_sample *tasks, size_t count, int resamples,
+                             uint64_t seed);
 
 // The share of runs that score more than `level`: one point of a performance profile.
 su_estimate su_share_above(const su_sample *tasks, size_t count, double level);

@@ -12,6 +12,9 @@ static const double GRID_GROWTH = 1.12;
 
 static const double LOG_AXIS_RATIO = 8;
 
+// A line has not moved while it stays within this share of its chart's height.
+static const double IDLE_SHARE = 0.03;
+
 su_point su_typical_point(double x, double *values, size_t count) {
     size_t kept = 0;
     for (size_t i = 0; i < count; i++)
@@ -89,8 +92,27 @@ void su_add_line(su_chart *chart, su_line line) {
         chart->lines[chart->line_count++] = line;
 }
 
-su_axis su_effort_axis(su_report *report, const su_chart *chart, const char *title,
-                       bool suits_log) {
+// A logarithmic axis would give most of its width to the start, where no line has moved yet.
+static void skip_idle_start(su_chart *chart) {
+    su_line *const end = chart->lines + chart->line_count;
+    su_axis scores = {0};
+    for (const su_line *line = chart->lines; line < end; line++)
+        for (size_t i = 0; i < line->count; i++)
+            su_axis_include(&scores, line->points[i].y);
+    const double idle = IDLE_SHARE * scores.high - IDLE_SHARE * scores.low;
+    double start = INFINITY;
+    for (const su_line *line = chart->lines; line < end; line++) {
+        size_t i = 0;
+        while (i + 2 < line->count && fabs(line->points[i + 1].y - line->points[0].y) < idle)
+            i++;
+        start = fmin(start, line->points[i].x);
+    }
+    for (su_line *line = chart->lines; line < end; line++)
+        for (; line->count > 1 && line->points[1].x <= start; line->count--)
+            line->points++;
+}
+
+su_axis su_effort_axis(su_report *report, su_chart *chart, const char *title, bool suits_log) {
     su_axis ends = {.scale = SU_LOG}, all = ends;
     for (const su_line *line = chart->lines; line < chart->lines + chart->line_count; line++) {
         su_axis_include(&ends, line->points[line->count - 1].x);
@@ -101,9 +123,10 @@ su_axis su_effort_axis(su_report *report, const su_chart *chart, const char *tit
     for (size_t i = report->all.count; i-- > 0;)
         if (report->all.members[i]->asked->axis != SU_AXIS_AUTO)
             is_log = report->all.members[i]->asked->axis == SU_AXIS_LOG;
-    if (is_log && all.high > 5 * all.low)
-        return (su_axis){su_format(&report->arena, "%s (log scale)", title), .scale = SU_LOG};
-    return (su_axis){title, .scale = SU_FROM_ZERO};
+    if (!is_log || all.high <= 5 * all.low)
+        return (su_axis){title, .scale = SU_FROM_ZERO};
+    skip_idle_start(chart);
+    return (su_axis){su_format(&report->arena, "%s (log scale)", title), .scale = SU_LOG};
 }
 
 const char *su_band_words(const su_report *report) {

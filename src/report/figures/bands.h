@@ -17,8 +17,8 @@ void su_add_line(su_chart *chart, su_line line);
 const su_curve_point *su_point_at(su_curve curve, double steps);
 
 // For the chart's lines. It is logarithmic if the config says so, or else if they differ much in
-// length or `suits_log`.
-su_axis su_effort_axis(su_report *report, const su_chart *chart, const char *title, bool suits_log);
+// length or `suits_log`, and they then lose the points before any of them moves.
+su_axis su_effort_axis(su_report *report, su_chart *chart, const char *title, bool suits_log);
 
 // What a band is, for a caption. It depends on how many runs the report's experiments have.
 const char *su_band_words(const su_report *report);

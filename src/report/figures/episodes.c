@@ -75,8 +75,7 @@ static void show_film(su_report *report, const char *task, const su_trace *trace
     const double speed = seconds < SHORTEST_FILM ? 1 / floor(SHORTEST_FILM / seconds)
                                                  : ceil(seconds / LONGEST_FILM - 1e-6);
     if (trace->step_seconds > 0 && speed != 1)
-        charts[1].x.title = su_format(arena, "time (s), played %g times %s", fmax(speed, 1 / speed),
-                                      speed > 1 ? "as fast" : "as slowly");
+        charts[1].x.title = su_format(arena, "time (s), played at %.2g× speed", speed);
     su_film film = {trace->marks, trace->rows, trace->mark_count, step / speed, 1};
     for (int row = 1; row < trace->rows; row++)
         if (value_at(trace, row, reward) >= value_at(trace, film.still, reward))

@@ -26,6 +26,7 @@ static size_t chart_validation(su_chart *chart, su_report *report, const su_cast
     }
     const double target = su_target_of(cast->task);
     chart->heading = cast->task->key;
+    chart->labels_ends = true;
     chart->x =
         su_effort_axis(report, chart, in_time ? "seconds of training" : "environment steps", false);
     chart->y.title = su_format(arena, "validation %s", score_name(cast));

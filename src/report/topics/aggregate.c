@@ -13,6 +13,9 @@
 
 enum { PROFILE_LEVELS = 160, MAX_COMPARED = 8, MAX_PAIRS = MAX_COMPARED * (MAX_COMPARED - 1) / 2 };
 
+// Profiles often run together, where more bands than this would turn to mud.
+enum { MAX_BANDS = 3 };
+
 // The scores that become 0 and 1.
 typedef struct {
     double low, high;
@@ -94,7 +97,7 @@ static method method_of(const league *l, const su_group *entries, const su_cast 
     if (arena->failed)
         return m;
     if (m.own_count > 1)
-        m.iqm = su_aggregate_iqm(arena, m.own, m.own_count, SU_RESAMPLES);
+        m.iqm = su_aggregate_iqm(arena, m.own, m.own_count, SU_RESAMPLES, 0);
     else
         m.iqm = (su_estimate){su_describe(m.own->sorted, m.runs).iqm,
                               su_iqm_interval(m.own->sorted, m.runs)};
@@ -178,12 +181,13 @@ static su_strip strip_of(su_arena *arena, const char *name, const method *m, su_
                       .remark = estimate_text(arena, e)};
 }
 
-static su_line profile_of(su_arena *arena, const method *m, const su_axis *levels) {
+static su_line profile_of(su_arena *arena, const method *m, const su_axis *levels, bool banded) {
     su_point *points = SU_SCRATCH(arena, su_point, PROFILE_LEVELS + 1);
     for (int i = 0; points && i <= PROFILE_LEVELS; i++) {
         const double level = levels->low + (levels->high - levels->low) * i / PROFILE_LEVELS;
         const su_estimate share = su_share_above(m->own, m->own_count, level);
-        points[i] = (su_point){level, share.value, share.interval.low, share.interval.high};
+        points[i] =
+            (su_point){level, share.value, banded ? share.interval.low : NAN, share.interval.high};
     }
     return (su_line){plain_name(m), m->actor->style, SU_CURVE, points,
                      points ? PROFILE_LEVELS + 1 : 0};
@@ -209,13 +213,13 @@ static void show_division(const league *l, const method *const *members, size_t 
     }
     for (size_t i = 0; i < shown && chart.line_count < SU_STYLES; i++)
         if (members[i]->actor)
-            chart.lines[chart.line_count++] = profile_of(arena, members[i], &levels);
+            chart.lines[chart.line_count++] =
+                profile_of(arena, members[i], &levels, shown <= MAX_BANDS);
     su_print(report, "**Over %s**%s:\n\n", su_markdown_text(arena, task_list(l, members[0], ", ")),
              shown < count ? su_format(arena, ", the best %zu of %zu methods", shown, count) : "");
     su_figure iqms = {"aggregate", "", .title = "Normalised score across tasks"};
-    su_draw_strips(&iqms,
-                   (su_axis){"normalised held-out score", .has_range = true, .low = 0, .high = 1},
-                   (su_rule){0}, strips, shown);
+    su_draw_strips(&iqms, (su_axis){.title = "normalised held-out score"}, (su_rule){0}, strips,
+                   shown);
     su_show_figure(report, &iqms,
                    "The IQM of a method's runs on all of its tasks. Square brackets hold its 95% "
                    "interval, by a bootstrap that is stratified by task. With too few runs for "
@@ -224,11 +228,11 @@ static void show_division(const league *l, const method *const *members, size_t 
         return;
     su_figure profiles = {"profiles", "", .title = "Performance profiles"};
     su_draw_charts(&profiles, NULL, &chart, 1, (su_grid){.columns = 1, .height = 280});
-    su_show_figure(
-        report, &profiles,
-        "The share of runs that score more than each level, over all tasks, with its 95% "
-        "interval at that level. A method whose line lies above another's is better by "
-        "any summary.");
+    su_show_figure(report, &profiles,
+                   su_format(arena,
+                             "The share of runs that score more than each level, over all tasks%s. "
+                             "A method whose line lies above another's is better by any summary.",
+                             shown <= MAX_BANDS ? ", with its 95% interval" : ""));
 }
 
 static bool have_same_tasks(const league *l, const method *a, const method *b) {
@@ -331,7 +335,7 @@ static void write_duels(const league *l) {
             arena, su_format(arena, "%s over %s", plain_name(duels[i].a), plain_name(duels[i].b)),
             duels[i].a, duels[i].improvement);
     su_figure figure = {"improvement", "", .title = "Probability of improvement"};
-    su_draw_strips(&figure, (su_axis){"probability of improvement", .scale = SU_SHARE},
+    su_draw_strips(&figure, (su_axis){"probability of improvement", .has_range = true, .high = 1},
                    (su_rule){"even", 0.5}, strips, count);
     su_show_figure(report, &figure,
                    "How often a run of one method outscores a run of the other on a task that both "

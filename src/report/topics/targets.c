@@ -119,7 +119,8 @@ static void judge_race(su_report *report, const su_group *entries, double target
         return;
     const su_family *family = su_judge(report, entries, "steps_to_target", earliness, &r);
     if (family)
-        su_print(report, " Within the %s steps that all share: %s",
+        su_print(report, " By the %s that all share, up to %s steps: %s",
+                 su_counted((double)r.count, "validation").text,
                  su_amount_word(r.steps[r.count - 1]).text, su_family_sentence(report, family));
 }
 
@@ -194,7 +195,8 @@ void su_write_targets(su_report *report) {
             if (!any)
                 su_print(report,
                          "## Steps to a target\n\nA run reaches the target at the first validation "
-                         "that scores as much. The medians count those that never do. Square "
+                         "that scores as much, so times are only as fine as the validations. The "
+                         "medians count those that never do. Square "
                          "brackets hold a 95%% interval, and round ones the range.\n\n");
             write_race(report, task, &races.items[i]);
         }

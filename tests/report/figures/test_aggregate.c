@@ -40,7 +40,7 @@ static void estimates_are_rliables(void **state) {
         const recorded_study *study = &recorded_studies[i];
         fill_by_formula(&a, 1, study);
         fill_by_formula(&b, 0, study);
-        const su_estimate iqm = su_aggregate_iqm(&arena, a.tasks, study->tasks, SU_RESAMPLES);
+        const su_estimate iqm = su_aggregate_iqm(&arena, a.tasks, study->tasks, SU_RESAMPLES, 0);
         assert_near(iqm.value, study->iqm, 1e-12);
         assert_int_equal(iqm.interval.is_range, study->runs < 5);
         // Ours is wider, by less and less as the runs grow.
@@ -68,7 +68,7 @@ static void a_task_weighs_the_same_with_more_runs(void **state) {
     (void)state;
     const su_sample tasks[] = {{(double[]){0, 0}, 2}, {(double[]){1, 1, 1, 1, 1, 1}, 6}};
     su_arena arena = {0};
-    assert_near(su_aggregate_iqm(&arena, tasks, 2, 1).value, 0.5, 1e-15);
+    assert_near(su_aggregate_iqm(&arena, tasks, 2, 1, 0).value, 0.5, 1e-15);
     assert_near(su_share_above(tasks, 2, 0.5).value, 0.5, 0);
     su_arena_free(&arena);
 }
@@ -96,6 +96,7 @@ static const world worlds[] = {
     {"normal", 2, {0.5, 0.6}, {0.2, 0.2}, {0}},
     {"one noisy task", 3, {0.1, 0.5, 0.9}, {0.001, 0.1, 0.001}, {0}},
     {"rare collapses", 3, {0.2, 0.6, 1}, {0.01, 0.01, 0.01}, {0.1, 0.1, 0.1}},
+    {"collapses on one task", 2, {0.6, 0.95}, {0.003, 0.005}, {0, 0.2}},
     {"frequent collapses", 2, {1, 0.9}, {0.02, 0.02}, {0.3, 0.3}},
     {"ties", 6, {1, 1, 1, 0.5, 0.5, 1}, {0}, {0, 0.1, 0.5, 0, 0.2, 0.9}},
 };
@@ -161,7 +162,9 @@ static void count_errors(int *errors, const double *truth, const world *w, size_
     draw_method(&b, runs, &rival, random);
     su_arena arena = {0};
     double p;
-    errors[IQM] += misses(su_aggregate_iqm(&arena, a.tasks, w->tasks, QUICK_RESAMPLES), truth[IQM]);
+    errors[IQM] +=
+        misses(su_aggregate_iqm(&arena, a.tasks, w->tasks, QUICK_RESAMPLES, su_random_word(random)),
+               truth[IQM]);
     errors[PROFILE] += misses(su_share_above(a.tasks, w->tasks, LEVEL), truth[PROFILE]);
     errors[IMPROVEMENT] +=
         misses(su_improvement(&p, a.tasks, b.tasks, w->tasks), truth[IMPROVEMENT]);
