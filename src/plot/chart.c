@@ -102,7 +102,10 @@ static void draw_line(su_figure *figure, const su_panel *panel, const su_line *l
                       "stroke=\"%s\" stroke-width=\"6\" stroke-linecap=\"round\" opacity=\".5\"",
                       su_colour(line->style));
         else
-            su_pen_stroke(&pen, line->style, line->shape != SU_THIN && has_band_or_name ? 2 : 1.3);
+            su_pen_stroke(&pen, line->style,
+                          (double)line->count > panel->width / 1.5     ? 0.7
+                          : line->shape != SU_THIN && has_band_or_name ? 2
+                                                                       : 1.3);
     }
     if (line->shape != SU_SCATTER && (has_band_or_name || line->count == 1))
         draw_markers(figure, panel, line);
@@ -193,7 +196,6 @@ static void draw_chart(su_figure *figure, const su_panel *panel, const su_chart 
     draw_rules(figure, panel, chart);
     for (size_t i = chart->line_count; i-- > 0;)
         draw_line(figure, panel, &chart->lines[i]);
-    draw_end_labels(figure, panel, chart);
 }
 
 // Fills `keys`, [2 · SU_STYLES], with the first line of each name and style.
@@ -232,7 +234,7 @@ static double draw_legend(su_figure *figure, double left, const su_chart *charts
     double widest = 0, total = 0;
     for (size_t i = 0; i < key_count; i++) {
         const double width = KEY_WIDTH + su_text_pixels(keys[i]->name) + KEY_GAP;
-        widest = SU_CLAMP(width, widest, room);
+        widest = SU_CLAMP(width, widest, key_count > 3 ? room / 2 : room);
         total += width;
     }
     if (key_count == 0)
@@ -240,7 +242,8 @@ static double draw_legend(su_figure *figure, double left, const su_chart *charts
     const size_t rows = total <= room ? 1 : SU_DIVIDE_UP(key_count, (size_t)(room / widest));
     double x = left;
     for (size_t i = 0; i < key_count; i++) {
-        draw_key(figure, x, EDGE + 6 + KEY_HEIGHT * (double)(i % rows), widest - KEY_GAP, keys[i]);
+        draw_key(figure, x, EDGE + 6 + KEY_HEIGHT * (double)(i % rows),
+                 rows > 1 ? widest - KEY_GAP : room, keys[i]);
         if (i % rows == rows - 1)
             x += rows > 1 ? widest : KEY_WIDTH + su_text_pixels(keys[i]->name) + KEY_GAP;
     }
@@ -257,7 +260,7 @@ void su_draw_charts(su_figure *figure, su_panel *panels, const su_chart *charts,
     for (size_t i = 0; i < count; i++) {
         const su_panel panel = fit_panel(charts, count, i, grid);
         axis_room = fmax(axis_room, su_y_axis_room(&panel.y, grid.height));
-        label_room = fmax(label_room, end_label_room(&panel, &charts[i]));
+        label_room = fmax(label_room, columns <= 2 ? end_label_room(&panel, &charts[i]) : 0);
     }
     figure->width = SU_FIGURE_WIDTH;
     const double left = grid.left + axis_room, gap = grid.shares_y ? GAP : axis_room + 10;
@@ -275,6 +278,8 @@ void su_draw_charts(su_figure *figure, su_panel *panels, const su_chart *charts,
         su_draw_x_axis(figure, &panel, labels_x);
         su_draw_y_axis(figure, &panel, !grid.shares_y || i % columns == 0);
         draw_chart(figure, &panel, &charts[i]);
+        if (label_room > 0)
+            draw_end_labels(figure, &panel, &charts[i]);
         if (panels)
             panels[i] = panel;
     }

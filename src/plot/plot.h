@@ -19,7 +19,7 @@ void su_figure_finish(su_text *file, su_figure *figure);
 
 // A style is a number that stands for a colour, a dash and a marker. The first SU_STYLES differ,
 // also under colour blindness and in grey, and the first four are solid lines.
-enum { SU_BLUE, SU_VERMILION, SU_GREEN, SU_BLACK = 6, SU_STYLES = 12 };
+enum { SU_BLUE, SU_VERMILION, SU_GREEN, SU_SKY_BLUE = 5, SU_BLACK, SU_STYLES = 12 };
 const char *su_colour(int style);
 void su_draw_marker(su_figure *figure, double x, double y, int style);
 

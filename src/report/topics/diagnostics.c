@@ -93,13 +93,16 @@ void su_write_diagnostics(su_report *report) {
     su_print(report, "## Diagnostics\n\n");
     su_fold_begin(&report->page, true, "Updates and generations of the median run");
     su_table_head(&report->page, "Experiment|>Made|>Steps for each");
-    for (size_t i = 0; i < report->all.count; i++) {
-        const su_entry *entry = report->all.members[i];
-        if (updates[i] > 0)
-            su_print(report, "| %s | %s | %s |\n", entry->name,
-                     su_counted(updates[i], entry->data->evolved ? "generation" : "update").text,
-                     su_amount_word(entry->steps / updates[i]).text);
-    }
+    const su_cast *casts = su_cast_tasks(report);
+    for (size_t t = 0; casts && t < report->tasks.count; t++)
+        for (size_t i = 0; i < casts[t].count; i++) {
+            const su_entry *entry = casts[t].actors[i].entry;
+            const double made = updates[entry->index];
+            if (made > 0)
+                su_print(report, "| %s | %s | %s |\n", entry->name,
+                         su_counted(made, entry->data->evolved ? "generation" : "update").text,
+                         su_amount_word(entry->steps / made).text);
+        }
     su_print(report, "\n");
     su_fold_end(&report->page, true);
     const char *caption = su_format(&report->arena,

@@ -3,7 +3,7 @@
 
 #include "core/csv.h"
 #include "core/numeric.h"
-#include "report/figures/cast.h"
+#include "report/figures/bands.h"
 #include "report/topics/topics.h"
 
 // A winner within this share of its range from an end is at the edge. Costs within this factor are
@@ -224,6 +224,16 @@ static double place_of(const su_searched_range *range, const char *text) {
     return !range->choice_count && su_parse_real(&value, text) ? value : NAN;
 }
 
+typedef enum { WINNER, DEFAULTS, PROMOTED, DROPPED } fate;
+
+// `fewest` is the runs of the trials that were dropped first.
+static fate fate_of(const su_tuning_results *tuning, int trial, int fewest) {
+    return trial == tuning->winner               ? WINNER
+           : trial == tuning->defaults           ? DEFAULTS
+           : tuning->trials[trial].runs > fewest ? PROMOTED
+                                                 : DROPPED;
+}
+
 static su_chart chart_setting(su_arena *arena, const su_entry *entry,
                               const su_searched_range *range) {
     const su_tuning_results *tuning = &entry->data->tuning;
@@ -233,20 +243,25 @@ static su_chart chart_setting(su_arena *arena, const su_entry *entry,
                       .y = {.title = su_format(arena, "validation %s", entry->data->score_name)}};
     su_axis_include(&chart.x, range->low);
     su_axis_include(&chart.x, range->high);
-    su_point *points = SU_SCRATCH(arena, su_point, tuning->trial_count);
-    if (!points)
-        return chart;
+    int fewest = tuning->trials->runs;
     for (size_t i = 0; i < tuning->trial_count; i++)
-        points[i] = (su_point){.x = place_of(range, value_in(&tuning->trials[i], range->setting)),
+        fewest = SU_MIN(fewest, tuning->trials[i].runs);
+    static const su_line kinds[] = {
+        [WINNER] = {"the winner", SU_VERMILION, .shape = SU_MARKERS},
+        [DEFAULTS] = {"the defaults", SU_BLACK, .shape = SU_MARKERS},
+        [PROMOTED] = {"given more runs", SU_BLUE, .shape = SU_MARKERS},
+        [DROPPED] = {"dropped first", SU_SKY_BLUE, .shape = SU_SCATTER}};
+    for (size_t kind = 0; kind < SU_COUNT_OF(kinds); kind++) {
+        su_point *points = SU_SCRATCH(arena, su_point, tuning->trial_count);
+        su_line line = kinds[kind];
+        for (size_t i = 0; points && i < tuning->trial_count; i++)
+            if (fate_of(tuning, (int)i, fewest) == kind)
+                points[line.count++] =
+                    (su_point){.x = place_of(range, value_in(&tuning->trials[i], range->setting)),
                                .y = tuning->trials[i].score};
-    if (tuning->winner >= 0)
-        chart.lines[chart.line_count++] =
-            (su_line){"the winner", SU_VERMILION, SU_MARKERS, &points[tuning->winner], 1};
-    if (tuning->defaults >= 0)
-        chart.lines[chart.line_count++] =
-            (su_line){"the defaults", SU_BLACK, SU_MARKERS, &points[tuning->defaults], 1};
-    chart.lines[chart.line_count++] =
-        (su_line){"a trial", SU_BLUE, SU_SCATTER, points, tuning->trial_count};
+        line.points = points;
+        su_add_line(&chart, line);
+    }
     return chart;
 }
 
@@ -264,9 +279,8 @@ static void show_search(su_report *report, const su_entry *entry) {
     su_print(report, "**%s**\n\n", entry->name);
     su_show_figure(
         report, &figure,
-        "Each trial's score against each of its settings. The other settings vary too, "
-        "so read the upper edge of the dots. Trials that looked poor had fewer runs, and "
-        "one whose runs failed has no dot.");
+        "Each trial's score against each of its settings, while the others vary too. A trial with "
+        "fewer runs has a noisier score, and one whose runs failed has no dot.");
 }
 
 void su_write_tuning(su_report *report) {
