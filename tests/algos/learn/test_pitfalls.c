@@ -101,21 +101,26 @@ static size_t add_starts(double *starts, size_t count, const spy_log *log, bool 
 static void no_two_seeds_runs_or_phases_share_a_start(void **state) {
     (void)state;
     static const char *const cases[][2] = {{"ppo", "envs=8 rollout=1 minibatches=1"},
-                                           {"dqn", "envs=8"}};
+                                           {"dqn", "envs=8 warmup=0 train_every=1"}};
     enum { SEEDS = 2, RUNS = 2, ENVS = 8 };
     for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
         su_experiment experiment = experiment_on(spy_task(""), cases[i][0], cases[i][1]);
-        experiment.budget = (su_budget){SU_STEPS, ENVS};
+        experiment.budget = (su_budget){SU_STEPS, 3 * ENVS};
         for (int n = 0; n < SEEDS * RUNS; n++) {
             su_run_output output =
                 finish(pack_of(&experiment, n / RUNS, &(int){n % RUNS}, 1, NULL), 0);
             su_run_output_free(&output);
         }
         double starts[SPY_ROOM];
-        const size_t trained = add_starts(starts, 0, log_of(experiment.task), true);
-        assert_int_equal(trained, SEEDS * RUNS * ENVS);
+        const spy_log *log = log_of(experiment.task);
+        size_t begun = 0;
+        for (const spy_step *step = log->steps; step < log->steps + log->count; step++)
+            begun += step->training && step->step == 0;
+        const size_t trained = add_starts(starts, 0, log, true);
+        assert_int_equal(trained, begun);
+        assert_true(trained >= SEEDS * RUNS * ENVS);
         // The runs of one seed are all tested on the same starts.
-        assert_int_equal(add_starts(starts, trained, log_of(experiment.task), false) - trained,
+        assert_int_equal(add_starts(starts, trained, log, false) - trained,
                          SEEDS * SU_TEST_EPISODES);
         su_task_destroy(experiment.task);
     }
@@ -165,9 +170,10 @@ static void training_scores_are_sampled_and_test_scores_greedy(void **state) {
     su_experiment experiment = experiment_on(spy_task("mode=1 max_steps=5 toll=1"), "ppo",
                                              "lr=0 head=categorical control_levels=2 hidden=[4]");
     experiment.budget = (su_budget){SU_EPISODES, 200};
-    const su_run_result result = result_of(&experiment, 0);
-    assert_near(result.score[SU_TRAIN_SCORE], -10, 2);
-    assert_near(fabs(result.score[SU_TEST_SCORE] + 10), 10, 0);
+    su_run_output output = train_alone(&experiment, 0);
+    assert_near(su_run_measure(&output.result, SU_TRAIN), -10, 2);
+    assert_near(fabs(su_run_measure(&output.result, SU_TEST) + 10), 10, 0);
+    su_run_output_free(&output);
     su_task_destroy(experiment.task);
 }
 
@@ -194,7 +200,7 @@ static void the_learned_input_scaling_is_saved_with_the_policy(void **state) {
     }
     su_evaluation evaluation;
     assert_true(su_policy_evaluate(&evaluation, loaded, experiment.task, 0, 100, NULL));
-    assert_near(evaluation.mean, output.result.score[SU_TEST_SCORE], 0);
+    assert_near(evaluation.mean, su_run_measure(&output.result, SU_TEST), 0);
     su_policy_destroy(loaded);
     su_run_output_free(&output);
     su_task_destroy(experiment.task);
