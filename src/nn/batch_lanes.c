@@ -1,27 +1,24 @@
 // What a batch needs besides its products, whichever engine does those.
 #include "core/numeric.h"
+#include "nn/across.h"
 #include "nn/activation.h"
 #include "nn/adam.h"
 #include "nn/kernels.h"
-#include "nn/quads.h"
 
-// Writes whole fours of inputs and of samples.
+// Writes whole vectors of samples.
 static void gather(const su_batch *batch, const float *const *samples, int offset, int count) {
-    const int count_of_rows = batch->shape.width[0], stride = batch->stride;
-    float *rows = su_batch_input(batch);
-    for (int sample = 0; sample < count; sample += 4) {
-        const float *from[4];
-        EACH (i, 4)
-            from[i] = samples[SU_MIN(sample + i, count - 1)] + offset;
-        for (int row = 0; row < count_of_rows; row += 4) {
-            quad q[4];
-            EACH (i, 4)
-                q[i] = *(const quad *)(from[i] + row);
-            transpose_quads(q);
-            EACH (i, 4)
-                *(quad *)(rows + (row + i) * stride + sample) = q[i];
+    const int inputs = batch->shape.width[0], stride = batch->stride;
+    for (int sample = 0; sample < count; sample += WIDTH)
+        for (int first = 0; first < inputs; first += WIDTH) {
+            lanes square[WIDTH];
+            EACH (i, WIDTH)
+                square[i] = load(samples[SU_MIN(sample + i, count - 1)] + offset + first);
+            transpose_square(square);
+            float *rows = su_batch_input(batch) + first * stride + sample;
+            EACH (i, WIDTH)
+                if (first + i < inputs)
+                    store(rows + i * stride, square[i]);
         }
-    }
 }
 
 static void activate(float *rows, su_activation activation, int count_of_rows, int stride,
@@ -51,17 +48,38 @@ static void apply_slope(float *delta, const float *rows, su_activation activatio
             store(delta + i, times_slope(load(delta + i), load(rows + i), activation));
 }
 
+// Each four lanes hold what is left to add up of SU_WIDEST_VECTOR values from one of the rows.
+SU_INLINE lanes fold_to_fours(const float *const row[QUARTER], int at) {
+    lanes v[4];
+    EACH (r, QUARTER) {
+        lanes parts[PARTS];
+        EACH (p, PARTS)
+            parts[p] = load(row[r] + at + p * WIDTH);
+        v[r] = fold_parts(parts);
+    }
+    return QUARTER == 1 ? v[0] : QUARTER == 2 ? FOLD(v[0], v[1], WIDTH / 2) : fold_four(v);
+}
+
 static void add_row_sums(float *sums, const float *rows, int count_of_rows, int stride, int count) {
-    for (int row = 0; row < count_of_rows; row++, rows += stride) {
-        const quad *quads = (const quad *)rows;
-        quad parts = {0};
-        int done = 0;
-        for (; done + 16 <= count; done += 16, quads += 4)
-            parts += (quads[0] + quads[2]) + (quads[1] + quads[3]);
-        float sum = (parts[0] + parts[2]) + (parts[1] + parts[3]);
-        for (; done < count; done++)
-            sum += rows[done];
-        sums[row] += sum;
+    const int whole = count - count % SU_WIDEST_VECTOR;
+    for (int first = 0; first < count_of_rows; first += WIDTH) {
+        const int here = SU_MIN(WIDTH, count_of_rows - first);
+        lanes fours[4] = {0};
+        EACH (i, 4) {
+            const float *row[QUARTER];
+            EACH (r, QUARTER)
+                row[r] = rows + (first + SU_MIN(4 * r + i, here - 1)) * stride;
+            for (int at = 0; at < whole && i < here; at += SU_WIDEST_VECTOR)
+                fours[i] += fold_to_fours(row, at);
+        }
+        const lanes even = FOLD(fours[0], fours[2], 2), odd = FOLD(fours[1], fours[3], 2);
+        float totals[WIDTH];
+        store(totals, FOLD(even, odd, 1));
+        for (int at = whole; at < count; at++)
+            for (int i = 0; i < here; i++)
+                totals[i] += rows[(first + i) * stride + at];
+        for (int i = 0; i < here; i++)
+            sums[first + i] += totals[i];
     }
 }
 

@@ -3,9 +3,11 @@
 #include <cblas.h>
 #include <dlfcn.h>
 #include <pthread.h>
+#include <stdlib.h>
 
 // OpenBLAS has a fixed number of work buffers, and overflows them with more callers than this.
 enum { MOST_CALLERS = 48 };
+enum { BUFFER_BYTES = 136 << 20 }; // each is 128 MiB; the rest is for what comes before the call
 
 // Only the threaded builds have it.
 int blas_thread_shutdown_(void) __attribute__((weak));
@@ -28,6 +30,12 @@ static void prepare(void) {
         *(void **)&get_openmp_threads = dlsym(RTLD_DEFAULT, "omp_get_max_threads");
         *(void **)&set_openmp_threads = dlsym(RTLD_DEFAULT, "omp_set_num_threads");
     }
+}
+
+void su_blas_reserve(su_arena *arena) {
+    void *volatile buffer = malloc(BUFFER_BYTES); // volatile, or the compiler would drop both calls
+    arena->failed |= !buffer;
+    free(buffer);
 }
 
 void su_blas_enter(void) {

@@ -19,22 +19,30 @@ static void multiply(float *out, const float *in, const float *weights, su_layer
     su_blas_leave();
 }
 
-static void forward(su_batch *batch, float *out, const float *in, const float *parameters,
-                    su_layer layer, int count) {
+static void forward(su_batch *batch, const float *parameters, int index, int count) {
+    const su_layer layer = batch->layers[index];
+    float *out = batch->activation[index + 1];
     for (int unit = 0; unit < layer.outputs; unit++)
         for (int sample = 0; sample < count; sample++)
             out[unit * batch->stride + sample] = parameters[layer.biases + (size_t)unit];
-    multiply(out, in, parameters + layer.weights, layer, CblasNoTrans, 1, batch->stride, count);
+    multiply(out, batch->activation[index], parameters + layer.weights, layer, CblasNoTrans, 1,
+             batch->stride, count);
+    if (index + 1 < batch->shape.depth)
+        batch->kernels->activate(out, batch->shape.activation, layer.outputs, batch->stride, count);
 }
 
-static void propagate(su_batch *batch, float *in_delta, const float *delta, const float *parameters,
-                      su_layer layer, int count) {
-    multiply(in_delta, delta, parameters + layer.weights, layer, CblasTrans, 0, batch->stride,
-             count);
+static void propagate(su_batch *batch, const float *parameters, int index, int count) {
+    const su_layer layer = batch->layers[index];
+    multiply(batch->delta[index], batch->delta[index + 1], parameters + layer.weights, layer,
+             CblasTrans, 0, batch->stride, count);
+    if (index > 0)
+        batch->kernels->apply_slope(batch->delta[index], batch->activation[index],
+                                    batch->shape.activation, layer.inputs, batch->stride, count);
 }
 
-static void accumulate(su_batch *batch, float *gradient, const float *delta, const float *in,
-                       su_layer layer, int count) {
+static void accumulate(su_batch *batch, float *gradient, int index, int count) {
+    const su_layer layer = batch->layers[index];
+    const float *delta = batch->delta[index + 1], *in = batch->activation[index];
     su_blas_enter();
     if (count == 1)
         cblas_sger(CblasRowMajor, layer.outputs, layer.inputs, 1, delta, batch->stride, in,

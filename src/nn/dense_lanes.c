@@ -1,7 +1,12 @@
 // A dense layer without packing: one product, tiled into registers, serves all three passes.
 #include "core/numeric.h"
+#include "nn/across.h"
+#include "nn/activation.h"
 #include "nn/kernels.h"
-#include "nn/quads.h"
+
+// What becomes of a sum before it is stored. Only rows that are added to may be shorter than whole
+// vectors.
+typedef enum { KEEP, ADD_TO_OUT, RECTIFY, TIMES_RELU_SLOPE, TIMES_TANH_SLOPE } finish;
 
 // out[row][column] = Σ scalars[row·row_step + k·depth_step] · vectors[k][column], in order of k.
 typedef struct {
@@ -10,11 +15,32 @@ typedef struct {
     const float *biases; // where the sums start, or NULL for 0
     ptrdiff_t out_stride, row_step, depth_step, vector_stride;
     int rows, depth, columns;
-    bool adds; // to `out`, whose rows may then be shorter than whole vectors
+    finish finish;
+    const float *activations; // like `out`: what gives the slopes
 } product;
 
 // A tile's sums fill most of the registers: 12 of 16, or 24 of 32.
 enum { TILE_ROWS = 6, TILE_VECTORS = WIDTH == 16 ? 4 : 2, MOST_ROWS = 8, MOST_VECTORS = 4 };
+
+SU_INLINE void store_tile(const product *p, lanes sum[][MOST_VECTORS], ptrdiff_t first, int rows,
+                          int vectors, finish how) {
+    float *out = p->out;
+    const float *activations = p->activations;
+    const ptrdiff_t stride = p->out_stride;
+    EACH (r, rows)
+        EACH (v, vectors) {
+            const ptrdiff_t at = first + r * stride + v * WIDTH;
+            lanes x = sum[r][v];
+            if (how == ADD_TO_OUT)
+                x += load(out + at);
+            else if (how == RECTIFY)
+                activate_bundle(&x, SU_RELU, 1);
+            else if (how != KEEP)
+                x = times_slope(x, load(activations + at),
+                                how == TIMES_RELU_SLOPE ? SU_RELU : SU_TANH);
+            store(out + at, x);
+        }
+}
 
 SU_INLINE void multiply_tile(const product *p, int row, int vector, int rows, int vectors) {
     lanes sum[MOST_ROWS][MOST_VECTORS];
@@ -29,12 +55,10 @@ SU_INLINE void multiply_tile(const product *p, int row, int vector, int rows, in
                 sum[r][v] =
                     mul_add(splat(scalar[r * p->row_step]), load(in + v * WIDTH), sum[r][v]);
 
-    float *out = p->out + row * p->out_stride + vector * WIDTH;
-    EACH (r, rows)
-        EACH (v, vectors) {
-            float *place = out + r * p->out_stride + v * WIDTH;
-            store(place, p->adds ? load(place) + sum[r][v] : sum[r][v]);
-        }
+    // A test for the tile, and none for each vector.
+    EACH (how, TIMES_TANH_SLOPE + 1)
+        if (p->finish == (finish)how)
+            store_tile(p, sum, row * p->out_stride + vector * WIDTH, rows, vectors, (finish)how);
 }
 
 // As many bands of this height as fit from `row` on. Returns the first row that is left.
@@ -61,31 +85,38 @@ SU_INLINE void multiply(const product *p) {
     multiply_bands(p, row, 1, MOST_VECTORS);
 }
 
-static void forward(su_batch *batch, float *out, const float *in, const float *parameters,
-                    su_layer layer, int count) {
-    (void)batch;
+static void forward(su_batch *batch, const float *parameters, int index, int count) {
+    const su_layer layer = batch->layers[index];
+    const bool is_hidden = index + 1 < batch->shape.depth,
+               is_relu = batch->shape.activation == SU_RELU;
+    float *out = batch->activation[index + 1];
     multiply(&(product){.out = out,
                         .out_stride = SU_LANES,
+                        .finish = is_hidden && is_relu ? RECTIFY : KEEP,
                         .scalars = parameters + layer.weights,
                         .row_step = layer.inputs,
                         .depth_step = 1,
-                        .vectors = in,
+                        .vectors = batch->activation[index],
                         .vector_stride = SU_LANES,
                         .biases = parameters + layer.biases,
                         .rows = layer.outputs,
                         .depth = layer.inputs,
                         .columns = count});
+    if (is_hidden && !is_relu) // tanh needs registers that a tile does not leave
+        batch->kernels->activate(out, SU_TANH, layer.outputs, SU_LANES, count);
 }
 
-static void propagate(su_batch *batch, float *in_delta, const float *delta, const float *parameters,
-                      su_layer layer, int count) {
-    (void)batch;
-    multiply(&(product){.out = in_delta,
+static void propagate(su_batch *batch, const float *parameters, int index, int count) {
+    const su_layer layer = batch->layers[index];
+    const finish slope = batch->shape.activation == SU_RELU ? TIMES_RELU_SLOPE : TIMES_TANH_SLOPE;
+    multiply(&(product){.out = batch->delta[index],
                         .out_stride = SU_LANES,
+                        .finish = index > 0 ? slope : KEEP,
+                        .activations = batch->activation[index],
                         .scalars = parameters + layer.weights,
                         .row_step = 1,
                         .depth_step = layer.inputs,
-                        .vectors = delta,
+                        .vectors = batch->delta[index + 1],
                         .vector_stride = SU_LANES,
                         .rows = layer.inputs,
                         .depth = layer.outputs,
@@ -94,38 +125,41 @@ static void propagate(su_batch *batch, float *in_delta, const float *delta, cons
 
 // From [units][SU_LANES] to [count][padded], with zeros after the units.
 static void transpose(float *to, const float *from, int units, int padded, int count) {
-    static const float zeros[SU_LANES];
-    for (int unit = 0; unit < padded; unit += 4) {
-        const float *row[4];
-        for (int i = 0; i < 4; i++)
-            row[i] = unit + i < units ? from + (unit + i) * SU_LANES : zeros;
-        for (int sample = 0; sample < count; sample += 4) {
-            quad q[4];
-            for (int i = 0; i < 4; i++)
-                q[i] = *(const quad *)(row[i] + sample);
-            transpose_quads(q);
-            for (int i = 0; i < 4; i++)
-                *(quad *)(to + (sample + i) * padded + unit) = q[i];
+    for (int unit = 0; unit < units; unit += WIDTH)
+        for (int sample = 0; sample < count; sample += WIDTH) {
+            lanes square[WIDTH];
+            EACH (i, WIDTH)
+                square[i] =
+                    unit + i < units ? load(from + (unit + i) * SU_LANES + sample) : splat(0);
+            transpose_square(square);
+            EACH (i, WIDTH)
+                store(to + (sample + i) * padded + unit, square[i]);
         }
-    }
 }
 
-// A row's last vector may overlap what follows it in the gradient, and adds zeros there.
-static void accumulate(su_batch *batch, float *gradient, const float *delta, const float *in,
-                       su_layer layer, int count) {
-    const int padded = SU_ROUND_UP(layer.inputs, WIDTH);
-    transpose(batch->transposed, in, layer.inputs, padded, count);
-    multiply(&(product){.out = gradient + layer.weights,
-                        .out_stride = layer.inputs,
-                        .adds = true,
-                        .scalars = delta,
+// Vectors run along the inputs, and a row's last one adds zeros to what follows it in the gradient.
+// If the inputs would fill only half of one, vectors run along the units, and the result is turned.
+static void accumulate(su_batch *batch, float *gradient, int index, int count) {
+    const su_layer layer = batch->layers[index];
+    const float *delta = batch->delta[index + 1], *in = batch->activation[index];
+    const bool turns = 2 * layer.inputs <= WIDTH && layer.outputs > layer.inputs;
+    const int columns = turns ? layer.outputs : layer.inputs, padded = SU_ROUND_UP(columns, WIDTH);
+    float *weights = gradient + layer.weights, *turned = batch->transposed + padded * SU_LANES;
+    transpose(batch->transposed, turns ? delta : in, columns, padded, count);
+    multiply(&(product){.out = turns ? turned : weights,
+                        .out_stride = turns ? padded : columns,
+                        .finish = turns ? KEEP : ADD_TO_OUT,
+                        .scalars = turns ? in : delta,
                         .row_step = SU_LANES,
                         .depth_step = 1,
                         .vectors = batch->transposed,
                         .vector_stride = padded,
-                        .rows = layer.outputs,
+                        .rows = turns ? layer.inputs : layer.outputs,
                         .depth = count,
-                        .columns = layer.inputs});
+                        .columns = columns});
+    for (int i = 0; turns && i < layer.inputs; i++)
+        for (int unit = 0; unit < layer.outputs; unit++)
+            weights[unit * layer.inputs + i] += turned[i * padded + unit];
 }
 
 const su_dense SU_VARIANT(su_dense_fused) = {forward, propagate, accumulate};

@@ -7,17 +7,15 @@
 #include "nn/network.h"
 #include "nn/online.h"
 
-// The three products of a dense layer, on either engine.
-typedef struct {
-    // out = weights·in + biases
-    void (*forward)(su_batch *batch, float *out, const float *in, const float *parameters,
-                    su_layer layer, int count);
-    // in_delta = weightsᵀ·delta
-    void (*propagate)(su_batch *batch, float *in_delta, const float *delta, const float *parameters,
-                      su_layer layer, int count);
-    // the weights' gradient += delta·inᵀ
-    void (*accumulate)(su_batch *batch, float *gradient, const float *delta, const float *in,
-                       su_layer layer, int count);
+// The three products of the dense layer `index`, on either engine. `in` and `out` are the batch's
+// activations on its two sides, and likewise their deltas.
+typedef struct su_dense {
+    // out = weights·in + biases, through the activation unless it is the last layer
+    void (*forward)(su_batch *batch, const float *parameters, int index, int count);
+    // in's delta = weightsᵀ·out's delta, times the activation's slope unless it is the first layer
+    void (*propagate)(su_batch *batch, const float *parameters, int index, int count);
+    // the weights' gradient += out's delta·inᵀ
+    void (*accumulate)(su_batch *batch, float *gradient, int index, int count);
 } su_dense;
 
 extern const su_dense su_dense_blas;

@@ -1,6 +1,7 @@
 #include "nn/network.h"
 
 #include "core/numeric.h"
+#include "nn/blas.h"
 #include "nn/kernels.h"
 
 const char *const su_engine_names[] = {"auto", "blas", "fused", NULL};
@@ -19,16 +20,20 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
                       .engine = su_engine_for(shape, engine),
                       .kernels = SU_PICK(su_batch_kernels, f32)};
     batch.stride = batch.engine == SU_ENGINE_BLAS ? BLAS_STRIDE : FUSED_STRIDE;
+    batch.dense = batch.engine == SU_ENGINE_BLAS ? &su_dense_blas : SU_PICK(su_dense_fused, f32);
+    for (int i = 0; i < shape->depth; i++)
+        batch.layers[i] = su_shape_layer(shape, i);
     const size_t stride = (size_t)batch.stride;
     const size_t largest = (size_t)SU_ROUND_UP(su_shape_widest(shape), SU_WIDEST_VECTOR) * stride;
     // A delta is needed only until the one before it is known.
     float *deltas[] = {SU_SCRATCH(arena, float, largest), SU_SCRATCH(arena, float, largest)};
     for (int i = 0; i <= shape->depth; i++) {
-        batch.activation[i] =
-            SU_SCRATCH(arena, float, (size_t)SU_ROUND_UP(shape->width[i], 4) * stride);
+        batch.activation[i] = SU_SCRATCH(arena, float, (size_t)shape->width[i] * stride);
         batch.delta[i] = deltas[i % 2];
     }
-    batch.transposed = SU_SCRATCH(arena, float, largest);
+    batch.transposed = SU_SCRATCH(arena, float, 2 * largest);
+    if (batch.engine == SU_ENGINE_BLAS)
+        su_blas_reserve(arena);
     return arena->failed ? NULL : su_arena_copy(arena, &batch, sizeof batch);
 }
 
@@ -36,50 +41,29 @@ void su_batch_gather(const su_batch *batch, const float *const *samples, int off
     batch->kernels->gather(batch, samples, offset, count);
 }
 
-static const su_dense *dense_of(const su_batch *batch) {
-    return batch->engine == SU_ENGINE_BLAS ? &su_dense_blas : SU_PICK(su_dense_fused, f32);
-}
-
 const float *su_forward(su_batch *batch, const float *parameters, int count) {
     const su_shape *shape = &batch->shape;
-    const su_dense *dense = dense_of(batch);
-    for (int i = 0; i < shape->depth; i++) {
-        const su_layer layer = su_shape_layer(shape, i);
-        float *out = batch->activation[i + 1];
-        dense->forward(batch, out, batch->activation[i], parameters, layer, count);
-        if (i + 1 < shape->depth)
-            batch->kernels->activate(out, shape->activation, layer.outputs, batch->stride, count);
-    }
+    const su_dense *dense = batch->dense;
+    for (int i = 0; i < shape->depth; i++)
+        dense->forward(batch, parameters, i, count);
     return batch->activation[shape->depth];
 }
 
-// From the delta after layer `index` to the one before it.
-static void propagate(su_batch *batch, const float *parameters, int index, int count) {
-    const su_layer layer = su_shape_layer(&batch->shape, index);
-    dense_of(batch)->propagate(batch, batch->delta[index], batch->delta[index + 1], parameters,
-                               layer, count);
-    if (index > 0)
-        batch->kernels->apply_slope(batch->delta[index], batch->activation[index],
-                                    batch->shape.activation, layer.inputs, batch->stride, count);
-}
-
 void su_backward(su_batch *batch, float *gradient, const float *parameters, int count) {
-    const su_shape *shape = &batch->shape;
-    const su_dense *dense = dense_of(batch);
-    for (int i = shape->depth - 1; i >= 0; i--) {
-        const su_layer layer = su_shape_layer(shape, i);
-        const float *delta = batch->delta[i + 1], *in = batch->activation[i];
-        batch->kernels->add_row_sums(gradient + layer.biases, delta, layer.outputs, batch->stride,
-                                     count);
-        dense->accumulate(batch, gradient, delta, in, layer, count);
+    const su_dense *dense = batch->dense;
+    for (int i = batch->shape.depth - 1; i >= 0; i--) {
+        const su_layer *layer = &batch->layers[i];
+        batch->kernels->add_row_sums(gradient + layer->biases, batch->delta[i + 1], layer->outputs,
+                                     batch->stride, count);
+        dense->accumulate(batch, gradient, i, count);
         if (i > 0)
-            propagate(batch, parameters, i, count);
+            dense->propagate(batch, parameters, i, count);
     }
 }
 
 const float *su_backward_to_inputs(su_batch *batch, const float *parameters, int count) {
     for (int i = batch->shape.depth - 1; i >= 0; i--)
-        propagate(batch, parameters, i, count);
+        batch->dense->propagate(batch, parameters, i, count);
     return batch->delta[0];
 }
 

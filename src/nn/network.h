@@ -19,7 +19,9 @@ enum { SU_WIDEST_VECTOR = 16 }; // floats, on any instruction set
 // arena, because a vector may reach past their end.
 typedef struct {
     su_shape shape;
+    su_layer layers[SU_MAX_LAYERS];
     su_engine engine;
+    const struct su_dense *dense;
     const struct su_batch_kernels *kernels;
     int stride;                           // also the most samples in one pass
     float *activation[SU_MAX_LAYERS + 1]; // the input, and then each layer's output
@@ -43,7 +45,7 @@ static inline void su_batch_put(const su_batch *batch, int sample, const float *
 }
 
 // The same for the first `count` samples, and faster. Each one's inputs begin `offset` floats into
-// it, and three floats past their end are read.
+// it, and may be read up to a vector past their end.
 void su_batch_gather(const su_batch *batch, const float *const *samples, int offset, int count);
 
 // Returns the outputs for the first `count` samples.

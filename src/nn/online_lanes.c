@@ -1,8 +1,8 @@
 // The passes over one sample. The backward one is fused with the descent step.
 #include "core/numeric.h"
+#include "nn/across.h"
 #include "nn/activation.h"
 #include "nn/adam.h"
-#include "nn/folds.h"
 #include "nn/kernels.h"
 
 // When a row's momentum has faded this far, it moves the weights by less than their rounding.

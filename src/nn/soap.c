@@ -62,6 +62,7 @@ su_soap *su_soap_create(su_arena *arena, size_t size, const su_layer *layers, in
     soap.eigenvalues = SU_SCRATCH(arena, float, (size_t)widest);
     soap.work = SU_SCRATCH(arena, float, (size_t)soap.work_size);
     soap.integer_work = SU_SCRATCH(arena, blasint, (size_t)soap.integer_work_size);
+    su_blas_reserve(arena);
     if (arena->failed)
         return NULL;
     soap.adam->square_decay = SQUARE_DECAY;

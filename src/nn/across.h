@@ -1,5 +1,5 @@
-// Sums across lanes. Each halves a sum of SU_WIDEST_VECTOR parts again and again, so its order is
-// the same on every instruction set.
+// Work across the lanes of float32 vectors: transposes, and sums. A sum has SU_WIDEST_VECTOR parts,
+// which are halved again and again, so its order is the same on every instruction set.
 #pragma once
 
 #include "core/lanes.h"
@@ -17,13 +17,47 @@ enum { PARTS = SU_WIDEST_VECTOR / WIDTH };
 #else
 #define ALL_LANES(f, half) FOUR_LANES(f, 0, half)
 #endif
+// Lane i of the result is lane f(i, half) of a and b, counted as one.
+#define PICK(a, b, f, half) __builtin_shufflevector(a, b, ALL_LANES(f, half))
+
+// Within each four lanes: two lanes of each vector from `half` on, in turns or in pairs.
+#define IN_TURNS(i, half) ((i) / 4 * 4 + (half) + (i) % 4 / 2 + (i) % 2 * WIDTH)
+#define IN_PAIRS(i, half) ((i) / 4 * 4 + (half) + (i) % 2 + (i) % 4 / 2 * WIDTH)
+
+// Transposes the four squares of 4×4, or fewer, that lie side by side in four vectors.
+SU_INLINE void transpose_fours(lanes v[4]) {
+    const lanes low01 = PICK(v[0], v[1], IN_TURNS, 0), high01 = PICK(v[0], v[1], IN_TURNS, 2);
+    const lanes low23 = PICK(v[2], v[3], IN_TURNS, 0), high23 = PICK(v[2], v[3], IN_TURNS, 2);
+    v[0] = PICK(low01, low23, IN_PAIRS, 0);
+    v[1] = PICK(low01, low23, IN_PAIRS, 2);
+    v[2] = PICK(high01, high23, IN_PAIRS, 0);
+    v[3] = PICK(high01, high23, IN_PAIRS, 2);
+}
+
+// Every other four lanes of a, and then of b, from lane `half` on.
+#define OTHER_FOURS(i, half) ((i) / 4 * 8 + (half) + (i) % 4)
+
+SU_INLINE void transpose_square(lanes v[WIDTH]) {
+    EACH (i, WIDTH / 4)
+        transpose_fours(v + 4 * i);
+    EACH (round, WIDTH / 8) {
+        lanes before[WIDTH];
+        EACH (i, WIDTH)
+            before[i] = v[i];
+        EACH (i, WIDTH / 2) {
+            const lanes a = before[OTHER_FOURS(i, 0) % WIDTH],
+                        b = before[OTHER_FOURS(i, 4) % WIDTH];
+            v[i] = PICK(a, b, OTHER_FOURS, 0);
+            v[i + WIDTH / 2] = PICK(a, b, OTHER_FOURS, 4);
+        }
+    }
+}
+
 #define OWN_LANE(i, half) ((i) & (half) ? WIDTH + (i) : (i))
 #define OTHER_LANE(i, half) ((i) & (half) ? WIDTH + (i) - (half) : (i) + (half))
 
 // In each stretch of 2·half lanes, the sum of a's two halves and then that of b's.
-#define FOLD(a, b, half)                                                                           \
-    (__builtin_shufflevector(a, b, ALL_LANES(OWN_LANE, half)) +                                    \
-     __builtin_shufflevector(a, b, ALL_LANES(OTHER_LANE, half)))
+#define FOLD(a, b, half) (PICK(a, b, OWN_LANE, half) + PICK(a, b, OTHER_LANE, half))
 
 SU_INLINE lanes fold_parts(const lanes parts[PARTS]) {
     return PARTS == 1   ? parts[0]
