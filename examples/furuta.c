@@ -89,7 +89,7 @@ static void draw(su_canvas *canvas, const double *state, const double *settings)
     const double tilt = 0.3, s = sin(state[ARM]), c = cos(state[ARM]);
     const double aside = settings[LENGTH] * sin(state[ROD]);
     const double x = ARM_LENGTH * s, y = -tilt * ARM_LENGTH * c;
-    su_canvas_box(canvas, SU_INK_GROUND, -0.035, -0.1, 0.035, -0.01);
+    su_canvas_box(canvas, SU_INK_GROUND, -0.035, -0.09, 0.035, 0);
     su_canvas_line(canvas, SU_INK_BODY, 0, 0, x, y, 0.007);
     su_canvas_line(canvas, SU_INK_ACCENT, x, y, x + aside * c,
                    y + settings[LENGTH] * cos(state[ROD]) + tilt * aside * s, 0.009);

@@ -1,6 +1,6 @@
 # Build furuta.so beside this file first: furuta.c says how. docs/hardware.md reads the results.
 title: How much robustness do the conditions buy a Furuta pendulum?
-runs: 6
+runs: 10
 templates: &rig
   task: furuta.so
   algorithm: ppo
