@@ -100,10 +100,3 @@ bool su_algorithm_accepts(const su_algorithm *algorithm, su_plan plan, su_error 
     plan.genes = su_shape_parameters(plan.start_from ? &plan.start_from->shape : &shape);
     return !algorithm->accepts || algorithm->accepts(&plan, error);
 }
-
-bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
-                        su_error *error) {
-    const su_budget budget = su_default_budget(algorithm, settings, task);
-    return su_algorithm_accepts(
-        algorithm, (su_plan){.settings = settings, .task = task, .budget = budget}, error);
-}

@@ -115,8 +115,6 @@ su_budget su_default_budget(const su_algorithm *algorithm, const void *settings,
 // Whether the plan can train on its task. Allocates nothing large. The error names the setting at
 // fault, which may be `budget` or `start_from`.
 bool su_algorithm_accepts(const su_algorithm *algorithm, su_plan plan, su_error *error);
-bool su_algorithm_check(const su_algorithm *algorithm, const void *settings, const su_task *task,
-                        su_error *error);
 
 // No buffer that a setting sizes may be larger: 4 GiB.
 bool su_check_floats(const char *setting, double floats, su_error *error);

@@ -70,6 +70,8 @@ static void play_cast(cast *c, const su_player *player) {
             c->playing[lane]->score = su_envs_score(envs, lane);
             c->playing[lane]->steps = su_envs_steps(envs, lane);
             c->playing[lane]->terminated = envs->terminated >> lane & 1;
+            if (player->at_end)
+                player->at_end(c->playing[lane], envs, lane);
         }
         close_gaps(c, fill_lanes(c, ended));
     }

@@ -9,7 +9,7 @@
 typedef struct {
     const float *genes; // the policy's parameters in this episode, unless all share the policy's
     su_random random;   // gives the start and any noise
-    void *notes;        // the caller's, for `after_step`
+    void *notes;        // the caller's, for the player's hooks
     double score;
     int steps;
     bool terminated; // and not cut off
@@ -23,9 +23,9 @@ typedef struct {
 typedef struct {
     su_worker *worker;
     su_stage *stages; // one a thread
-    // Optional. Sees each of the block's active lanes and its episode, also on the step that ends
-    // it, on any thread.
+    // Optional, and called on any thread: after each step of an episode, and after its last.
     void (*after_step)(su_episode *episode, const su_envs *envs, int lane);
+    void (*at_end)(su_episode *episode, const su_envs *envs, int lane);
 } su_player;
 
 // NULL if the arena fails. It keeps nothing between calls, so give it an arena that is no

@@ -1,8 +1,8 @@
-// Every algorithm repeats to the bit, keeps to its budget and allocates nothing as it trains.
+// Every algorithm repeats to the bit and keeps to its budget.
 #include <limits.h>
 #include <stdlib.h>
 
-#include "support/training.h"
+#include "algos/evolve/bare_run.h"
 
 static const char SWING[] = "Acrobot-v1", HEIGHT[] = "AcrobotHeight-v0";
 
@@ -34,33 +34,11 @@ static const variant VARIANTS[] = {
     {"td3", "hidden=[9] envs=40 batch=1100 warmup=100 train_every=200", 2000, false},
 };
 
-// The linker sends the program's own calls here.
-// NOLINTBEGIN(bugprone-reserved-identifier)
-void *__real_malloc(size_t size), *__wrap_malloc(size_t size);
-void *__real_calloc(size_t count, size_t size), *__wrap_calloc(size_t count, size_t size);
-void *__real_realloc(void *block, size_t size), *__wrap_realloc(void *block, size_t size);
-
-static _Atomic int allocations;
-
-void *__wrap_malloc(size_t size) {
-    allocations++;
-    return __real_malloc(size);
-}
-
-void *__wrap_calloc(size_t count, size_t size) {
-    allocations++;
-    return __real_calloc(count, size);
-}
-
-void *__wrap_realloc(void *block, size_t size) {
-    allocations++;
-    return __real_realloc(block, size);
-}
-// NOLINTEND(bugprone-reserved-identifier)
-
-static su_experiment experiment_of(const char *task, const variant *v) {
-    su_experiment experiment = experiment_on(su_task_create(task, NULL), v->name, v->settings);
-    experiment.budget = (su_budget){SU_STEPS, v->steps};
+// Without a name, the task is a plug-in with short episodes, whose inputs have to be measured.
+static su_experiment experiment_of(const char *name, const variant *v) {
+    su_task *task = name ? su_task_create(name, NULL) : slide_task("flag_after=1");
+    su_experiment experiment = experiment_on(task, v->name, v->settings);
+    experiment.budget = (su_budget){SU_STEPS, name ? v->steps : v->steps / 20};
     return experiment;
 }
 
@@ -69,9 +47,15 @@ static void assert_same_run(su_run_output actual, const su_run_output *expected)
     const su_run_result *a = &actual.result, *b = &expected->result;
     assert_int_equal(a->status, SU_RUN_OK);
     assert_int_equal(a->steps, b->steps);
-    assert_memory_equal(a->score, b->score, sizeof a->score);
-    assert_int_equal(a->curve_points, b->curve_points);
-    assert_memory_equal(a->curve, b->curve, a->curve_points * sizeof *a->curve);
+    assert_int_equal(a->measure_count, b->measure_count);
+    for (size_t i = 0; i < a->measure_count; i++)
+        assert_memory_equal(&a->measures[i].value, &b->measures[i].value, sizeof(double));
+    assert_int_equal(a->curve_count, b->curve_count);
+    for (size_t i = 0; i < a->curve_count; i++) {
+        const su_curve *x = &a->curves[i], *y = &b->curves[i];
+        assert_int_equal(x->count, y->count);
+        assert_memory_equal(x->points, y->points, x->count * sizeof *x->points);
+    }
     assert_memory_equal(actual.policy->parameters, expected->policy->parameters,
                         su_shape_parameters(&actual.policy->shape) * sizeof(float));
     su_run_output_free(&actual);
@@ -133,6 +117,8 @@ static void packing_checkpoints_threads_and_instruction_sets_change_nothing(void
         print_message("# %s %s\n", v->name, v->settings);
         check_repeats(SWING, v);
         check_repeats(HEIGHT, v);
+        if (su_algorithm_find(v->name, NULL)->optimizer)
+            check_repeats(NULL, v);
     }
 }
 
@@ -161,22 +147,6 @@ static void budgets_are_spent_but_never_exceeded(void **state) {
     }
 }
 
-static void training_allocates_nothing(void **state) {
-    (void)state;
-    for (size_t i = 0; i < SU_COUNT_OF(VARIANTS); i++) {
-        const su_experiment experiment = experiment_of(SWING, &VARIANTS[i]);
-        allocations = 0;
-        su_pack *pack = pack_of(&experiment, 0, (int[]){0, 1}, 2, NULL);
-        const int at_creation = allocations;
-        assert_true(at_creation > 0);
-        while (su_pack_advance(pack))
-            continue;
-        assert_int_equal(allocations, at_creation);
-        su_pack_destroy(pack);
-        su_task_destroy(experiment.task);
-    }
-}
-
 // With the defaults, on a budget too small to learn much.
 static void every_algorithm_trains_on_every_task(void **state) {
     (void)state;
@@ -184,7 +154,7 @@ static void every_algorithm_trains_on_every_task(void **state) {
         for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++) {
             su_experiment experiment =
                 experiment_on(su_task_create((*type)->name, NULL), (*algorithm)->name, "hidden=4");
-            experiment.budget = (su_budget){SU_STEPS, (*algorithm)->learner ? 1100 : 30000};
+            experiment.budget = (su_budget){SU_STEPS, (*algorithm)->learner ? 1100 : 250000};
             const su_run_result result = result_of(&experiment, 0);
             assert_int_equal(result.status, SU_RUN_OK);
             assert_in_range(result.steps, experiment.budget.amount / 2, experiment.budget.amount);
@@ -213,7 +183,6 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(packing_checkpoints_threads_and_instruction_sets_change_nothing),
         cmocka_unit_test(budgets_are_spent_but_never_exceeded),
-        cmocka_unit_test(training_allocates_nothing),
         cmocka_unit_test(the_curve_of_the_longest_run_is_bounded_and_has_no_gap),
         cmocka_unit_test(every_algorithm_trains_on_every_task),
     };

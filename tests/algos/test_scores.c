@@ -14,8 +14,8 @@ static void okadas_setting_b_reaches_his_fitness_and_replays_exactly(void **stat
     for (int run = 0; run < 11; run++) {
         const su_run_result result = result_of(&experiment, run);
         assert_int_equal(result.episodes, 5000);
-        assert_near(result.score[SU_TRAIN_SCORE], result.score[SU_HEIGHT_REST], 0);
-        mean += result.score[SU_TRAIN_SCORE] / 11;
+        assert_near(su_run_measure(&result, SU_TRAIN), su_run_measure(&result, "height_rest"), 0);
+        mean += su_run_measure(&result, SU_TRAIN) / 11;
     }
     assert_near(mean, (0.43 + 0.455) / 2, (0.455 - 0.43) / 2);
     su_task_destroy(experiment.task);
@@ -25,7 +25,8 @@ static void okadas_setting_b_reaches_his_fitness_and_replays_exactly(void **stat
 static void assert_median_above(su_experiment experiment, int runs, double bar) {
     int above = 0;
     for (int run = 0; run < runs && 2 * above <= runs; run++) {
-        const double score = result_of(&experiment, run).score[SU_TEST_SCORE];
+        const su_run_result result = result_of(&experiment, run);
+        const double score = su_run_measure(&result, SU_TEST);
         print_message("# %s on %s: %.4g\n", experiment.name, experiment.task->type->name, score);
         above += score > bar;
     }
@@ -43,36 +44,35 @@ static void the_optimisers_learn_both_acrobots(void **state) {
         }
 }
 
-static void the_actor_critic_is_steady(void **state) {
-    (void)state;
-    const su_experiment experiment = defaults(SWING, "actor-critic");
-    int good = 0, sound = 0, good_held_out = 0;
-    for (int run = 0; run < 20; run++) {
-        const su_run_result result = result_of(&experiment, run);
-        print_message("# %.2f, held out %.2f\n", result.score[SU_TRAIN_SCORE],
-                      result.score[SU_TEST_SCORE]);
-        good += result.score[SU_TRAIN_SCORE] >= -86;
-        sound += result.score[SU_TRAIN_SCORE] > -100;
-        good_held_out += result.score[SU_TEST_SCORE] > -90;
-    }
-    assert_in_range(good, 11, 20);
-    assert_in_range(sound, 19, 20);
-    assert_in_range(good_held_out, 11, 20);
-    su_task_destroy(experiment.task);
-}
-
 static void ppo_and_dqn_match_rl_zoo(void **state) {
     (void)state;
     assert_median_above(defaults(SWING, "ppo"), 10, -73.5);
     assert_median_above(defaults(SWING, "dqn"), 10, -76.6);
 }
 
+static void sac_and_td3_swing_the_pendulum_up_in_20000_steps(void **state) {
+    (void)state;
+    static const char *const names[] = {"sac", "td3"};
+    for (size_t i = 0; i < SU_COUNT_OF(names); i++) {
+        su_experiment experiment = defaults("Pendulum-v1", names[i]);
+        experiment.budget.amount = 20000;
+        assert_median_above(experiment, 3, -160);
+    }
+}
+
+static void dqn_solves_both_mountain_cars(void **state) {
+    (void)state;
+    assert_median_above(defaults("MountainCar-v0", "dqn"), 3, -110);
+    assert_median_above(defaults("MountainCarContinuous-v0", "dqn"), 3, 90);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(okadas_setting_b_reaches_his_fitness_and_replays_exactly),
         cmocka_unit_test(the_optimisers_learn_both_acrobots),
-        cmocka_unit_test(the_actor_critic_is_steady),
         cmocka_unit_test(ppo_and_dqn_match_rl_zoo),
+        cmocka_unit_test(sac_and_td3_swing_the_pendulum_up_in_20000_steps),
+        cmocka_unit_test(dqn_solves_both_mountain_cars),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

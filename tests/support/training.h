@@ -25,7 +25,7 @@ static inline void *settings_from(su_arena *arena, const su_algorithm *algorithm
 // The experiment lives in its task's arena.
 static inline su_experiment experiment_on(su_task *task, const char *name, const char *settings) {
     su_error error;
-    su_experiment experiment = {.name = name, .task = task};
+    su_experiment experiment = {.name = name, .task = task, .test_task = task};
     experiment.algorithm = su_algorithm_find(name, &error);
     assert_succeeds(experiment.algorithm, error);
     experiment.settings = settings_from(&task->arena, experiment.algorithm, settings);
@@ -39,7 +39,8 @@ static inline su_experiment experiment_on(su_task *task, const char *name, const
 static inline su_pack *pack_of(const su_experiment *experiment, uint64_t seed, const int *runs,
                                int count, su_worker *worker) {
     su_error error;
-    su_pack *pack = su_pack_create(experiment, seed, runs, count, worker, &error);
+    const su_study study = {.seed = seed, .test = {.seed = (int64_t)seed, .episodes = 100}};
+    su_pack *pack = su_pack_open(&study, experiment, false, runs, count, worker, &error);
     assert_succeeds(pack, error);
     return pack;
 }
@@ -59,11 +60,18 @@ static inline su_run_output train_alone(const su_experiment *experiment, int run
     return finish(pack_of(experiment, 0, &run, 1, NULL), 0);
 }
 
-// Without its curve.
+// Without its curves. Its measures live in the task's arena.
 static inline su_run_result result_of(const su_experiment *experiment, int run) {
     su_run_output output = train_alone(experiment, run);
     su_run_result result = output.result;
-    result.curve = NULL;
+    su_arena *arena = &experiment->task->arena;
+    su_measure *measures =
+        su_arena_copy(arena, result.measures, result.measure_count * sizeof *measures);
+    for (size_t i = 0; i < result.measure_count; i++)
+        measures[i].name = su_arena_string(arena, measures[i].name);
+    result.measures = measures;
+    result.cause = su_arena_string(arena, result.cause);
+    result.curve_count = 0;
     su_run_output_free(&output);
     return result;
 }

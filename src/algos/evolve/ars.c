@@ -17,16 +17,16 @@ typedef struct {
 } ars_settings;
 
 static const su_setting settings_table[] = {
-    SU_EVOLUTION_SETTINGS_WITH("[]", "1", "true", "2", "1"),
+    SU_EVOLUTION_SETTINGS_WITH("[]", "1", "true", "2"),
     SU_COUNT(ars_settings, directions, "8", 1, 5e5,
              "Directions in each generation, each tried both ways (N)", .search = "[8, 16, 32]",
              .known_as = "n_delta n_directions"),
     SU_COUNT(ars_settings, top, "4", 1, 5e5, "The best directions, which make the step (b)",
              .search = "[2, 4, 8]", .known_as = "n_top deltas_used"),
-    SU_REAL(ars_settings, sigma, "0.1", 1e-12, 1e12,
+    SU_REAL(ars_settings, sigma, "0.2", 1e-12, 1e12,
             "Standard deviation of each gene of a direction (nu)", .search = "{log: [0.01, 1]}",
             .known_as = "delta_std"),
-    SU_REAL(ars_settings, lr, "0.05", 0, 1e12, "Size of a step (alpha)",
+    SU_REAL(ars_settings, lr, "0.1", 0, 1e12, "Size of a step (alpha)",
             .search = "{log: [0.005, 0.5]}", .known_as = "learning_rate step_size"),
     {0},
 };

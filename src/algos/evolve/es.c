@@ -15,7 +15,7 @@ typedef struct {
 static const su_setting settings_table[] = {
     SU_EVOLUTION_SETTINGS("[8]", "4"),
     SU_COUNT(es_settings, offspring, "50", 1, 1e6, "Candidates in each generation (lambda)",
-             .search = "[10, 25, 50, 100]", .known_as = "lambda " SU_POPULATION_ALIASES),
+             .search = "[10, 25, 50, 100]", .known_as = "population lambda " SU_POPULATION_ALIASES),
     SU_COUNT(es_settings, parents, "25", 1, 1e6, "Survivors among parents and offspring (mu)",
              .search = "[2, 5, 10, 25]", .known_as = "mu CMA_mu"),
     SU_REAL(es_settings, step_size, "1", 0, 1e6, "Largest uniform change to each gene",

@@ -27,11 +27,32 @@ bool su_evolution_measures(const su_evolution_settings *settings, const su_task 
     return settings->track_inputs || (settings->measure_inputs && !su_units_are_known(task));
 }
 
+// Refuses a budget that is sure to end within the first generation.
+static bool covers_a_generation(const su_plan *plan, int population, su_error *error) {
+    const int starts = su_evolution_starts(plan->settings, plan->task);
+    const bool has_probes = !plan->start_from && su_evolution_measures(plan->settings, plan->task);
+    const double episodes = (double)population * starts + has_probes * SU_SURVEY_ROUNDS * SU_PROBES;
+    const double amount = (double)plan->budget.amount;
+    if (plan->budget.unit == SU_EPISODES)
+        return amount >= episodes ||
+               su_fail_setting(
+                   error, "budget",
+                   "%.0f episodes would train nothing, as the first generation needs %.0f", amount,
+                   episodes);
+    // An episode may end on its first step, but is begun only if the budget covers its longest.
+    const int longest = su_task_max_steps(plan->task);
+    const double least = episodes + (double)starts * (longest - 1);
+    return amount >= least || su_fail_setting(error, "budget",
+                                              "%.0f steps would train nothing, as the first "
+                                              "generation needs %.0f episodes, and max_steps is %d",
+                                              amount, episodes, longest);
+}
+
 bool su_evolution_accepts(const su_plan *plan, int population, su_error *error) {
     const char *blamed = plan->task ? "hidden" : "genes";
     su_error cause;
     if (!su_check_floats(blamed, population * (double)plan->genes, &cause))
         return su_fail_setting(error, blamed, "%d candidates of %zu genes: %s", population,
                                plan->genes, su_error_cause(&cause));
-    return true;
+    return !plan->task || covers_a_generation(plan, population, error);
 }

@@ -17,7 +17,7 @@ typedef struct {
 
 extern const su_proviso su_with_random_starts, su_with_unknown_units;
 
-#define SU_EVOLUTION_SETTINGS_WITH(initial_hidden, initial_starts, tracks, gain, spread)           \
+#define SU_EVOLUTION_SETTINGS_WITH(initial_hidden, initial_starts, tracks, gain)                   \
     SU_NETWORK_SETTINGS(initial_hidden, "tanh"),                                                   \
         SU_COUNT(su_evolution_settings, starts, initial_starts, 1, 4096,                           \
                  "Episodes that score a candidate, the same for a whole generation",               \
@@ -25,7 +25,7 @@ extern const su_proviso su_with_random_starts, su_with_unknown_units;
         SU_CHOICE(su_evolution_settings, precision, "auto", su_precision_names,                    \
                   "Arithmetic of training; auto is float64 from a fixed start, where rounding is " \
                   "exploited"),                                                                    \
-        SU_FLAG(su_evolution_settings, measure_inputs, "false",                                    \
+        SU_FLAG(su_evolution_settings, measure_inputs, "true",                                     \
                 "Scale the inputs by what 48 first episodes show, and not by the declared ranges", \
                 .applies = &su_with_unknown_units, .earlier = "false"),                            \
         SU_FLAG(su_evolution_settings, track_inputs, tracks,                                       \
@@ -35,14 +35,14 @@ extern const su_proviso su_with_random_starts, su_with_unknown_units;
                 "What the task pays a step for going on, which the search then ignores",           \
                 .known_as = "alive_bonus_offset"),                                                 \
         SU_REAL(                                                                                   \
-            su_evolution_settings, start_spread, spread, 1e-9, 1e3,                                \
+            su_evolution_settings, start_spread, "0.1", 1e-9, 1e3,                                 \
             "With start_from: a change of 1 in a gene, as a share of the saved weights' size"),    \
         SU_REAL(su_evolution_settings, input_gain, gain, 1e-3, 1e3,                                \
                 "Factor on the inputs, after they are scaled to about [-1, 1]",                    \
                 .search = "{log: [0.5, 5]}")
 
 #define SU_EVOLUTION_SETTINGS(initial_hidden, initial_starts)                                      \
-    SU_EVOLUTION_SETTINGS_WITH(initial_hidden, initial_starts, "false", "1", "0.1")
+    SU_EVOLUTION_SETTINGS_WITH(initial_hidden, initial_starts, "false", "1")
 
 #define SU_GENE_RANGE_SETTING(owner)                                                               \
     SU_REAL(owner, gene_range, "10", 1e-6, 1e6, "Genes start and stay within this of 0",           \

@@ -40,8 +40,7 @@ typedef struct {
 
 static bool accepts(const su_plan *plan, su_error *error) {
     const dqn_settings *s = plan->settings;
-    return su_check_discrete_policy(plan->task, &s->shared.network, s->control_levels, error) &&
-           su_check_start(plan, SU_HEAD_ARGMAX, s->control_levels, error) &&
+    return su_check_head(plan, SU_HEAD_ARGMAX, s->control_levels, error) &&
            su_off_policy_accepts(plan, 1, error);
 }
 
@@ -123,8 +122,8 @@ static void *create(const su_training *training) {
     const dqn_settings *s = training->settings;
     su_arena *arena = training->arena;
     dqn self = {.settings = s};
-    su_policy *policy =
-        su_discrete_policy(arena, training->task, &s->shared.network, s->control_levels);
+    su_policy *policy = su_task_policy(arena, training->task, &s->shared.network, SU_HEAD_ARGMAX,
+                                       s->control_levels);
     if (!policy || !su_off_policy_init(&self.shared, training, &methods, policy,
                                        su_shape_outputs(&policy->shape), s->optimizer))
         return NULL;

@@ -7,7 +7,7 @@
 // A saved policy comes with no critic, and a new one misleads at first. So updates are drawn to the
 // saved policy's actions, by a weight that halves in this many of them. Until it first has, that
 // policy is also the one that would be saved.
-enum { ANCHOR_HALF_LIFE = 2000 };
+enum { ANCHOR_HALF_LIFE = 4000 };
 
 // A step's record holds the observations before and after it, its action, and any teacher's.
 static int record_size(const su_task *task, int action_size, bool is_taught) {

@@ -49,7 +49,7 @@ typedef struct {
         SU_COUNT(su_off_policy_settings, hold, "100", 1, 1e6,                                      \
                  "Most steps that a random action is held; one in n is held for n or more",        \
                  .earlier = "1"),                                                                  \
-        SU_FLAG(su_off_policy_settings, scale_inputs, "false",                                     \
+        SU_FLAG(su_off_policy_settings, scale_inputs, "true",                                      \
                 "Standardise the inputs by their running statistics",                              \
                 .known_as = "norm_obs normalize_observations"),                                    \
         SU_REAL(                                                                                   \

@@ -5,9 +5,10 @@
 #include "algos/task_policy.h"
 #include "core/numeric.h"
 
+// Whatever the actor's activation: units that saturate would hide the slopes that it needs.
 static su_shape critic_shape(const su_task *task, const su_network_settings *network) {
     return su_shape_make(task->type->observation_size + task->type->control_size, &network->hidden,
-                         1, network->activation);
+                         1, SU_RELU);
 }
 
 bool su_critics_accept(const su_plan *plan, su_error *error) {
@@ -20,7 +21,7 @@ bool su_critics_accept(const su_plan *plan, su_error *error) {
     if (!su_shape_check(&shape, &cause))
         return su_fail_setting(error, "hidden", "in a critic, which also sees the controls, %s",
                                cause.message);
-    return su_check_start(plan, SU_HEAD_TANH, 0, error) &&
+    return su_check_head(plan, SU_HEAD_TANH, 0, error) &&
            su_off_policy_accepts(plan, plan->task->type->control_size, error);
 }
 

@@ -22,6 +22,8 @@ static const struct {
     {"cma-es", "population=200 covariance=diagonal"},
     {"openai-es", "population=7 lr=0.02"},
     {"openai-es", "population=2 lr=0.02"},
+    {"ars", "directions=3 top=2"},
+    {"ars", "directions=1 top=1"},
 };
 
 static const char *const FORMS[] = {"covariance=full", "covariance=diagonal"};
@@ -205,6 +207,46 @@ static void openai_es_steps_away_from_a_lone_nan(void **state) {
     su_arena_free(&s.arena);
 }
 
+// The paper's Algorithm 2 in float64, on the candidates that were asked for.
+static void ars_steps_along_its_best_directions(void **state) {
+    (void)state;
+    enum { GENES = 5, DIRECTIONS = 6, TOP = 3 };
+    search s = begin_search("ars", "directions=6 top=3 sigma=0.25 lr=0.1", GENES, 0);
+    double centre[GENES] = {0};
+    for (int generation = 0; generation < 20; generation++) {
+        double best[DIRECTIONS], step[GENES] = {0}, sum = 0, squares = 0;
+        for (int i = 0; i < s.population; i++)
+            s.fitness[i] = -rosenbrock(s.candidates + i * GENES, GENES);
+        s.fitness[generation % s.population] = NAN;
+        for (int k = 0; k < DIRECTIONS; k++) {
+            const double *r = s.fitness + 2 * k;
+            best[k] = isnan(r[0] + r[1]) ? -INFINITY : fmax(r[0], r[1]);
+        }
+        for (int k = 0; k < DIRECTIONS; k++) {
+            int better = 0;
+            for (int other = 0; other < DIRECTIONS; other++)
+                better += best[other] > best[k];
+            if (better >= TOP)
+                continue;
+            const double *r = s.fitness + 2 * k;
+            const float *plus = s.candidates + 2 * k * GENES, *minus = plus + GENES;
+            sum += r[0] + r[1];
+            squares += r[0] * r[0] + r[1] * r[1];
+            for (int i = 0; i < GENES; i++) {
+                assert_near((plus[i] + minus[i]) / 2, centre[i], 1e-5);
+                step[i] += (r[0] - r[1]) * (plus[i] - minus[i]) / (2 * 0.25);
+            }
+        }
+        const double deviation = sqrt(squares / (2 * TOP) - pow(sum / (2 * TOP), 2));
+        next_generation(&s);
+        for (int i = 0; i < GENES; i++) {
+            centre[i] += 0.1 / (TOP * deviation) * step[i];
+            assert_near(recommendation(&s)[i], centre[i], 1e-5);
+        }
+    }
+    su_arena_free(&s.arena);
+}
+
 static double sphere_or_nan(const float *x, int genes) {
     uint32_t bits;
     memcpy(&bits, x, sizeof bits);
@@ -291,6 +333,9 @@ static void impossible_settings_are_refused_by_name(void **state) {
     assert_refused("cma-es", "covariance=full", 2001, "covariance: ");
     assert_refused("cma-es", "covariance=full population=1e6", 1000, "population: ");
     assert_refused("es", "parents=1e6", 10000, "parents: ");
+    assert_refused("ga", "population=1e6", 1000, "population: a run would need");
+    assert_refused("pso", "population=1e6", 1000, "population: a run would need");
+    assert_refused("ars", "directions=2", 5, "top: ");
 }
 
 static void cma_es_needs_no_matrix_for_many_genes(void **state) {
@@ -345,6 +390,7 @@ int main(void) {
         cmocka_unit_test(cma_es_moves_to_the_weighted_mean_and_ties_share),
         cmocka_unit_test(a_plateau_moves_no_centre),
         cmocka_unit_test(openai_es_steps_away_from_a_lone_nan),
+        cmocka_unit_test(ars_steps_along_its_best_directions),
         cmocka_unit_test(every_variant_finds_the_minimum_among_nans),
         cmocka_unit_test(cma_es_keeps_the_minimum_long_past_convergence),
         cmocka_unit_test(nothing_overflows_on_a_slope_or_on_noise),
