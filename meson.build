@@ -33,10 +33,19 @@ endif
 module_folder = get_option('prefix') / get_option('libdir') / 'swingup'
 add_project_arguments('-DSU_MODULE_FOLDER="@0@"'.format(module_folder), language: 'c')
 
+# Fedora ships it without a pkg-config file, and with its headers in a folder of their own.
+openblas = dependency('openblas', required: false)
+if not openblas.found()
+  openblas = declare_dependency(
+    dependencies: cc.find_library('openblas'),
+    compile_args: '-I/usr/include/openblas',
+  )
+endif
+
 public_includes = include_directories('include')
 includes = [public_includes, include_directories('src')]
 dependencies = [
-  dependency('openblas'),
+  openblas,
   dependency('yaml-0.1'),
   dependency('jansson'),
   dependency('threads'),
@@ -48,7 +57,22 @@ subdir('configs')
 subdir('src')
 subdir('data')
 
-program = executable('swingup', cli_sources, dependencies: internal, install: true)
+# The Python package keeps the command in its own folder, with the module beside it.
+program_place = {}
+module_place = {'install_dir': module_folder}
+if get_option('python')
+  subdir('python')
+  program_place = {'install_dir': package, 'install_tag': 'python-runtime'}
+  module_place = program_place
+endif
+
+program = executable(
+  'swingup',
+  cli_sources,
+  dependencies: internal,
+  install: true,
+  kwargs: program_place,
+)
 
 # A module, which the program loads only under a launcher.
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'), include_type: 'system')
@@ -60,7 +84,7 @@ if mpi.found()
     dependencies: mpi,
     include_directories: includes,
     install: true,
-    install_dir: module_folder,
+    kwargs: module_place,
   )
 endif
 

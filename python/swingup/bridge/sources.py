@@ -1,6 +1,7 @@
 """Where environments come from: Gymnasium's registry, a class or factory, or EnvPool."""
 
 import base64
+import contextlib
 import dataclasses
 import functools
 import importlib
@@ -67,7 +68,7 @@ class GymnasiumSource:
         return env
 
     def facts(self, arguments: dict[str, Any]) -> Facts:
-        with self.make(arguments) as env:
+        with contextlib.closing(self.make(arguments)) as env:
             spec = self.maker if isinstance(self.maker, EnvSpec) else env.spec
             name = self.name or (spec.id if spec else type(env.unwrapped).__name__)
             return Facts(name, env.observation_space, env.action_space, time_limit(env, spec))

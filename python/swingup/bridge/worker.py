@@ -70,7 +70,7 @@ def serve(channel: socket.socket) -> None:
                 channel.sendall(b"\0" + struct.pack("=I", len(reply)) + reply)
             elif kind == OPEN:
                 key = body
-                stage = stages[key] = stages.pop(key, None) or Stage(json.loads(body))
+                stage = stages[key] = stages.pop(key) if key in stages else Stage(json.loads(key))
             elif kind == STEP:
                 channel.sendall(b"\0" + stage.step(body))
             elif kind == RESET:
