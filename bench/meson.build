@@ -12,6 +12,7 @@ endforeach
 # `ninja benchmarks` builds what bench/run needs.
 bench_targets = [
   program,
+  public_library,
   shared_module(
     'puck',
     '../examples/puck.c',
