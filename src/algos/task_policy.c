@@ -70,15 +70,20 @@ static const char *what_it_does(su_head head) {
                                      : "chooses one of its actions";
 }
 
-static bool check_start(const su_policy *saved, su_head head, int outputs, su_error *error) {
-    if (what_it_does(saved->head) != what_it_does(head))
+static bool check_start(const su_plan *plan, su_head head, int outputs, su_error *error) {
+    const su_policy *saved = plan->start_from;
+    const int its_outputs = su_shape_outputs(&saved->shape);
+    if (su_head_squashes(head) ? !su_head_squashes(saved->head) : saved->head != head)
         return su_fail_setting(error, "start_from",
                                "the policy %s, but these settings train one that %s",
                                what_it_does(saved->head), what_it_does(head));
-    return su_shape_outputs(&saved->shape) == outputs ||
-           su_fail_setting(error, "start_from",
-                           "the policy has %d outputs, but the task and control_levels make %d",
-                           su_shape_outputs(&saved->shape), outputs);
+    for (int levels = 2; its_outputs != outputs && levels <= its_outputs; levels++)
+        if (count_outputs(plan->task, head, levels) == its_outputs)
+            return su_fail_setting(error, "control_levels",
+                                   "must be %d, as in the policy of start_from", levels);
+    return its_outputs == outputs ||
+           su_fail_setting(error, "start_from", "the policy has %d outputs, but this task needs %d",
+                           its_outputs, outputs);
 }
 
 bool su_check_head(const su_plan *plan, su_head head, int control_levels, su_error *error) {
@@ -93,7 +98,7 @@ bool su_check_head(const su_plan *plan, su_head head, int control_levels, su_err
     su_error cause;
     if (!su_shape_check(&shape, &cause))
         return su_fail_setting(error, "hidden", "%s", cause.message);
-    return !plan->start_from || check_start(plan->start_from, head, (int)outputs, error);
+    return !plan->start_from || check_start(plan, head, (int)outputs, error);
 }
 
 void su_scale_inputs(su_policy *policy, const su_task *task, double gain) {

@@ -42,10 +42,17 @@ typedef struct {
     bool is_watched;           // whether those are wanted
 } ppo;
 
+// A saved actor may be too small a model for its new critic: evolution's have one layer, or none.
+static su_shape shape_of_critic(const su_training *training, const su_network_settings *actor) {
+    static const su_network_settings ample = {{2, {64, 64}}, SU_TANH};
+    return su_task_shape(training->task,
+                         training->start_from && actor->hidden.count < 2 ? &ample : actor, 1);
+}
+
 static void create_networks(ppo *self, const su_training *training) {
     const su_ppo_settings *settings = self->settings;
     const su_policy *policy = self->agent.policy;
-    const su_shape critic_shape = su_task_shape(training->task, &settings->network, 1);
+    const su_shape critic_shape = shape_of_critic(training, &settings->network);
     self->deviations_at = su_shape_parameters(&policy->shape);
     const size_t actor_end = self->deviations_at + (size_t)policy->control_size;
     self->critic_at = SU_ROUND_UP(actor_end, SU_GRADIENT_GAP) + SU_GRADIENT_GAP;

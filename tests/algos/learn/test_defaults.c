@@ -125,6 +125,24 @@ static void a_short_continuation_keeps_the_policy_and_its_scaling(void **state) 
     }
 }
 
+static void a_policy_with_another_head_is_refused_with_the_cure(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {"ppo", "activation=relu", "control_levels: must be 3"},
+        {"ppo", "activation=relu head=gaussian", "start_from: the policy chooses a level for each"},
+        {"actor-critic", "head=grid", "train one that chooses one of its actions"}};
+    su_task *task = aim("");
+    const su_policy *saved = train(task, "actor-critic", "", 1, 0, NULL).policy;
+    for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
+        const su_experiment experiment = experiment_on(task, cases[i][0], cases[i][1]);
+        const su_plan plan = {experiment.settings, task, experiment.budget, .start_from = saved};
+        su_error error;
+        assert_false(su_algorithm_accepts(experiment.algorithm, plan, &error));
+        assert_contains(error.message, cases[i][2]);
+    }
+    su_task_destroy(task);
+}
+
 static void a_continuation_adapts_to_a_changed_task(void **state) {
     (void)state;
     for (size_t k = 0; k < SU_COUNT_OF(LEARNERS); k++) {
@@ -187,6 +205,7 @@ int main(void) {
         cmocka_unit_test(a_divergence_says_whose_fault_it_is),
         cmocka_unit_test(a_task_of_humanoids_size_is_learned),
         cmocka_unit_test(a_short_continuation_keeps_the_policy_and_its_scaling),
+        cmocka_unit_test(a_policy_with_another_head_is_refused_with_the_cure),
         cmocka_unit_test(a_continuation_adapts_to_a_changed_task),
         cmocka_unit_test(the_episodes_that_end_first_do_not_stand_for_all),
         cmocka_unit_test(the_actor_critic_solves_the_six_tasks),
