@@ -29,11 +29,3 @@ bool su_check_head(const su_plan *plan, su_head head, int control_levels, su_err
 
 // Gives the policy the task's own input scaling, times `gain`.
 void su_scale_inputs(su_policy *policy, const su_task *task, double gain);
-
-// The earlier forms of su_task_policy and su_check_head.
-#define su_discrete_policy(arena, task, network, levels)                                           \
-    su_task_policy(arena, task, network, SU_HEAD_ARGMAX, levels)
-#define su_check_discrete_policy(its_task, network, levels, error)                                 \
-    su_check_head(&(su_plan){.settings = (network), .task = (its_task)}, SU_HEAD_ARGMAX, levels,   \
-                  error)
-#define su_check_start su_check_head

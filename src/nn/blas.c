@@ -9,9 +9,6 @@
 enum { MOST_CALLERS = 48 };
 enum { BUFFER_BYTES = 136 << 20 }; // each is 128 MiB; the rest is for what comes before the call
 
-// Only the threaded builds have it.
-int blas_thread_shutdown_(void) __attribute__((weak));
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t has_room = PTHREAD_COND_INITIALIZER;
 static int callers, most_callers;
@@ -68,11 +65,4 @@ void su_blas_leave(void) {
 
 const char *su_blas_core(void) {
     return openblas_get_corename();
-}
-
-void su_blas_stop_threads(void) {
-    su_blas_enter();
-    if (blas_thread_shutdown_)
-        blas_thread_shutdown_();
-    su_blas_leave();
 }

@@ -14,7 +14,3 @@ void su_blas_leave(void);
 
 // The kernels that OpenBLAS chose, such as "Zen". Its results repeat on one core type only.
 const char *su_blas_core(void);
-
-// Ends OpenBLAS's idle threads, which otherwise spin after it loads. For a program that owns its
-// process.
-void su_blas_stop_threads(void);
