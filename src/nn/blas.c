@@ -3,7 +3,7 @@
 #include <cblas.h>
 #include <dlfcn.h>
 #include <pthread.h>
-#include <stdlib.h>
+#include <sys/mman.h>
 
 // OpenBLAS has a fixed number of work buffers, and overflows them with more callers than this.
 enum { MOST_CALLERS = 48 };
@@ -30,9 +30,14 @@ static void prepare(void) {
 }
 
 void su_blas_reserve(su_arena *arena) {
-    void *volatile buffer = malloc(BUFFER_BYTES); // volatile, or the compiler would drop both calls
-    arena->failed |= !buffer;
-    free(buffer);
+    static _Thread_local bool had_room;
+    if (had_room)
+        return;
+    void *buffer = mmap(NULL, BUFFER_BYTES, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    had_room = buffer != MAP_FAILED;
+    if (had_room)
+        munmap(buffer, BUFFER_BYTES);
+    arena->failed |= !had_room;
 }
 
 void su_blas_enter(void) {
