@@ -1,4 +1,4 @@
-// The engine that puts conditions around any other. It owns a second block, of the plain task, and
+// The stepper that puts conditions around any other. It owns a second block, of the plain task, and
 // stands between that and the caller.
 #include <string.h>
 

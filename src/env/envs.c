@@ -12,31 +12,31 @@ void *su_envs_rows(su_arena *arena, const su_envs *envs, int count) {
 
 static void save(su_resource *resource) {
     su_envs *envs = (su_envs *)resource;
-    if (envs->engine->save && !su_envs_failed(envs))
-        envs->engine->save(envs);
+    if (envs->stepper->save && !su_envs_failed(envs))
+        envs->stepper->save(envs);
 }
 
 static void restore(su_resource *resource) {
     su_envs *envs = (su_envs *)resource;
     if (su_envs_failed(envs))
         return;
-    const uint64_t lost = envs->playback          ? su_playback_episodes(envs)
-                          : envs->engine->restore ? envs->engine->restore(envs)
-                                                  : 0;
+    const uint64_t lost = envs->playback           ? su_playback_episodes(envs)
+                          : envs->stepper->restore ? envs->stepper->restore(envs)
+                                                   : 0;
     envs->health->inexact |= lost != 0;
     su_envs_reset(envs->outer, lost);
 }
 
 static void release(su_resource *resource) {
     su_envs *envs = (su_envs *)resource;
-    if (envs->engine->destroy && envs->own)
-        envs->engine->destroy(envs);
+    if (envs->stepper->destroy && envs->own)
+        envs->stepper->destroy(envs);
 }
 
-static const su_stepper *engine_for(const su_task *task, su_precision precision) {
+static const su_stepper *stepper_for(const su_task *task, su_precision precision) {
     if (su_conditions_any(&task->conditions))
         return SU_PICK_FOR(su_conditions_stepper, precision);
-    return task->type->engine ? task->type->engine : SU_PICK_FOR(su_lane_stepper, precision);
+    return task->type->stepper ? task->type->stepper : SU_PICK_FOR(su_lane_stepper, precision);
 }
 
 su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision precision,
@@ -50,7 +50,7 @@ su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision preci
                       .phase = phase,
                       .kernels = SU_PICK_FOR(su_envs_kernels, precision),
                       .count = count,
-                      .engine = engine_for(task, precision),
+                      .stepper = stepper_for(task, precision),
                       .capacity = count ? count : SU_LANES,
                       .plant = envs,
                       .outer = envs};
@@ -61,11 +61,11 @@ su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision preci
     envs->steps = su_envs_rows(arena, envs, 1);
     envs->random = SU_STATE(arena, su_random, SU_LANES);
     envs->health = SU_STATE(arena, su_envs_health, 1);
-    if (task->type->is_replayed && envs->engine == task->type->engine && count > 0)
+    if (task->type->is_replayed && envs->stepper == task->type->stepper && count > 0)
         envs->playback = su_playback_create(arena, envs);
     su_arena_own(arena, &envs->resource);
     if (!arena->failed)
-        envs->engine->create(envs, arena);
+        envs->stepper->create(envs, arena);
     return arena->failed ? NULL : envs;
 }
 
@@ -84,7 +84,7 @@ void su_envs_reset(su_envs *envs, uint64_t lane_set) {
     if (envs->playback)
         su_playback_note_reset(envs, lane_set);
     if (!su_envs_failed(envs))
-        envs->engine->reset(envs, lane_set);
+        envs->stepper->reset(envs, lane_set);
 }
 
 void su_envs_place(su_envs *envs, int lane, const double *state) {
@@ -119,7 +119,7 @@ void su_envs_move(su_envs *envs, int to, int from) {
     if (envs->tallies)
         su_tallies_move(envs, to, from);
     if (!su_envs_failed(envs))
-        envs->engine->move(envs, to, from);
+        envs->stepper->move(envs, to, from);
 }
 
 void su_envs_signals(double *values, const su_envs *envs, int lane) {
@@ -139,8 +139,8 @@ void su_envs_signals(double *values, const su_envs *envs, int lane) {
 void su_envs_draw(su_canvas *canvas, const su_envs *envs, int lane) {
     const su_envs *plant = envs->plant;
     canvas->count = 0;
-    if (plant->engine->draw) {
-        plant->engine->draw(canvas, plant, lane);
+    if (plant->stepper->draw) {
+        plant->stepper->draw(canvas, plant, lane);
     } else if (plant->task->type->draw) {
         double signals[SU_MAX_SIGNALS];
         su_envs_signals(signals, plant, lane);

@@ -23,7 +23,7 @@ struct su_envs {
     su_phase phase;
     const struct su_envs_kernels *kernels;
     int count;                // the active lanes, which are the first ones
-    struct su_worker *worker; // optional, from the caller: whose threads an engine may count on
+    struct su_worker *worker; // optional, from the caller: whose threads a stepper may count on
 
     // Rows of SU_LANES floats or doubles, as `precision` says.
     void *observation; // [observation_size], rounded to float32
@@ -37,10 +37,10 @@ struct su_envs {
     // final observation stays until they are reset.
     uint64_t terminated, truncated;
 
-    // The rest is for engines.
-    const struct su_stepper *engine;
+    // The rest is for steppers.
+    const struct su_stepper *stepper;
     int capacity;
-    void *own;           // the engine's
+    void *own;           // the stepper's
     void *state;         // rows, of a task in lanes: [state_size]
     void *constants;     // of the same: vectors, [lane / width][constant_count]
     su_envs *plant;      // the block inside the conditions; this one if there are none
@@ -111,14 +111,14 @@ su_envs_health su_envs_health_in(const su_arena *arena);
 // "the task gave a reward that is not finite"; NULL for SU_SOUND.
 const char *su_fault_words(su_fault fault);
 
-// For engines. Only the first failure is kept.
+// For steppers. Only the first failure is kept.
 SU_PRINTF(2) void su_envs_fail(su_envs *envs, const char *format, ...);
 
 static inline bool su_envs_failed(const su_envs *envs) {
     return envs->outer->resource.error.status != SU_OK;
 }
 
-// For engines: rows that are part of a checkpoint, and one lane of them copied to another.
+// For steppers: rows that are part of a checkpoint, and one lane of them copied to another.
 void *su_envs_rows(su_arena *arena, const su_envs *envs, int count);
 void su_envs_move_rows(const su_envs *envs, void *rows, int count, int to, int from);
 

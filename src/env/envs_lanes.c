@@ -1,5 +1,5 @@
-// What a step does for every task: legal controls before the engine, bookkeeping after it. And the
-// engine of the tasks that run in lanes.
+// What a step does for every task: legal controls before the stepper, bookkeeping after it. And the
+// stepper of the tasks that run in lanes.
 #include "core/lanes.h"
 #include "env/envs_parts.h"
 
@@ -54,7 +54,7 @@ static void step_foreign(su_envs *envs, uint64_t lane_set) {
     if (envs->playback)
         su_playback_note_step(envs, sound);
     if (sound)
-        envs->engine->step(envs, sound);
+        envs->stepper->step(envs, sound);
     inspect(&sound, envs, envs->observation, type->observation_size, SU_BAD_STATE);
     inspect(&sound, envs, envs->reward, 1, SU_BAD_REWARD);
     uint64_t spoiled = su_envs_failed(envs) ? lane_set : lane_set & ~sound;
@@ -67,10 +67,10 @@ static void step(su_envs *envs, uint64_t lane_set) {
     const int vectors = vectors_for(envs->count);
     make_controls_legal(envs, vectors);
     envs->terminated = envs->truncated = 0;
-    if (envs->engine == envs->task->type->engine)
+    if (envs->stepper == envs->task->type->stepper)
         step_foreign(envs, lane_set);
     else
-        envs->engine->step(envs, lane_set);
+        envs->stepper->step(envs, lane_set);
 
     const real max_steps = (real)((const su_episode_settings *)envs->task->settings)->max_steps;
     const lanes *reward = envs->reward;

@@ -1,4 +1,4 @@
-// An engine that cannot save its episodes is brought back to a checkpoint by playing them again,
+// A stepper that cannot save its episodes is brought back to a checkpoint by playing them again,
 // each from the stream that began it and under the controls that it has had.
 #include <string.h>
 
@@ -73,7 +73,7 @@ static uint64_t replay_step(su_envs *envs, uint64_t lane_set, int step) {
             su_envs_put(envs, envs->control, i, lane, controls_of(envs, lane, step)[i]);
     }
     envs->terminated = envs->truncated = 0;
-    envs->engine->step(envs, lane_set);
+    envs->stepper->step(envs, lane_set);
     return (envs->terminated | envs->truncated) & lane_set;
 }
 
@@ -87,7 +87,7 @@ uint64_t su_playback_episodes(su_envs *envs) {
         envs->random[lane] = episodes[lane].start;
         lost |= (uint64_t)(episodes[lane].steps > envs->playback->max_steps) << lane;
     }
-    envs->engine->reset(envs, su_first_lanes(envs->count));
+    envs->stepper->reset(envs, su_first_lanes(envs->count));
     for (int step = 0; !su_envs_failed(envs); step++) {
         uint64_t open = 0;
         for (int lane = 0; lane < envs->count; lane++)

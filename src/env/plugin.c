@@ -133,7 +133,7 @@ static void describe(su_plugin_type *t, su_arena *arena, const su_plugin *plugin
                        .observation_size = plugin->observation_size,
                        .control_levels = plugin->control_levels,
                        .is_deterministic = is_deterministic,
-                       .engine = &su_plugin_stepper,
+                       .stepper = &su_plugin_stepper,
                        .is_replayed = plugin->create && !plugin->save,
                        .step_cost = 1e3 * (plugin->step_cost ? plugin->step_cost : usual_cost),
                        .step_seconds = step_seconds,

@@ -1,4 +1,4 @@
-// What the loader of plug-ins shares with their checks and their engine.
+// What the loader of plug-ins shares with their checks and their stepper.
 #pragma once
 
 #include "env/envs.h"

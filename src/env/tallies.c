@@ -42,7 +42,7 @@ static void add_values(double *restrict so_far, const su_task_metric *metric,
 static void add_measures(su_envs *envs, int lane) {
     const su_task_type *type = envs->task->type;
     double values[SU_MAX_METRICS];
-    envs->plant->engine->measure(values, envs->plant, lane);
+    envs->plant->stepper->measure(values, envs->plant, lane);
     for (int i = 0; i < type->metric_count; i++) {
         double *so_far = &envs->tallies->so_far[i][lane];
         add_values(so_far, &type->metrics[i], &values[i], 1);
@@ -54,7 +54,7 @@ static void add_measures(su_envs *envs, int lane) {
 void su_tallies_add_step(su_envs *envs, uint64_t lane_set) {
     const su_task_type *type = envs->task->type;
     const su_envs *plant = envs->plant;
-    if (plant->engine->measure) {
+    if (plant->stepper->measure) {
         while (lane_set) {
             const int lane = su_pop_lane(&lane_set);
             if (!isnan(su_envs_get(plant, plant->reward, 0, lane)))

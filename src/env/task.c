@@ -309,6 +309,15 @@ int su_task_max_steps(const su_task *task) {
     return ((const su_episode_settings *)task->settings)->max_steps;
 }
 
+int su_task_usual_steps(const su_task *task) {
+    const su_setting *limit = su_setting_find(task->type->settings, "max_steps", NULL);
+    su_episode_settings initial;
+    const bool is_guard = task->type->usual_steps &&
+                          su_setting_parse(&initial, limit, limit->initial, NULL) &&
+                          initial.max_steps == su_task_max_steps(task);
+    return is_guard ? task->type->usual_steps : su_task_max_steps(task);
+}
+
 bool su_task_is_deterministic(const su_task *task) {
     return task->type->is_deterministic && task->type->is_deterministic(task) &&
            !su_conditions_are_random(&task->conditions);

@@ -85,11 +85,14 @@ typedef struct {
 
     // Optional: true if all training episodes under one policy are the same.
     bool (*is_deterministic)(const su_task *task);
-    const struct su_stepper *engine; // what steps it; NULL for a task in lanes
-    su_physics physics;              // of a task in lanes
-    bool is_replayed;                // its engine cannot save an episode: see playback.c
-    double step_cost;                // roughly, in nanoseconds for one environment
-    int block_lanes;                 // optional: overrides su_task_block_lanes
+    union {
+        const struct su_stepper *stepper, *engine;
+    };                  // what steps it; NULL for a task in lanes
+    su_physics physics; // of a task in lanes
+    bool is_replayed;   // its stepper cannot save an episode: see playback.c
+    double step_cost;   // roughly, in nanoseconds for one environment
+    int usual_steps; // optional: an episode's length, where the default max_steps is only a guard
+    int block_lanes; // optional: overrides su_task_block_lanes
 
     // Quantities worth plotting, the most telling first. Without `signals`, they are the first
     // observations.
@@ -97,11 +100,11 @@ typedef struct {
     const char *const *signal_names;  // [signal_count]
     const char *const *signal_titles; // optional, [signal_count]: "angle (rad)"
     void (*signals)(double *values, const void *settings, const double *state);
-    // Optional. An engine may draw instead, from more than the signals.
+    // Optional. A stepper may draw instead, from more than the signals.
     void (*draw)(su_canvas *canvas, const void *settings, const double *signals);
     double (*step_seconds)(const su_task *task); // optional
 
-    // Their values are the rewards, unless the engine measures others.
+    // Their values are the rewards, unless the stepper measures others.
     const su_task_metric *metrics;
     int metric_count;
 } su_task_type;
@@ -160,6 +163,10 @@ su_pair su_task_source(const su_task *task);
 bool su_task_reference(const su_task *task, double *low, double *high);
 
 int su_task_max_steps(const su_task *task);
+
+// The length of an episode to plan with: max_steps, unless that is only a guard.
+int su_task_usual_steps(const su_task *task);
+
 bool su_task_is_deterministic(const su_task *task);
 
 // 0 if it is not known.
