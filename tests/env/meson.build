@@ -22,6 +22,7 @@ foreach name, recipe : {
   'dial_unnamed': [files('dial.c'), '-Dsu_plugin_task=another_name'],
   'rig': [files('rig.c'), []],
   'rig_saves': [files('rig.c'), '-DSAVES'],
+  'valve': [files('valve.c'), []],
   'wide': [files('wide.c'), []],
   'widest': [files('wide.c'), '-DWIDEST'],
   'spy': [files('../algos/learn/spy.c'), []],
