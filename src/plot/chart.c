@@ -10,8 +10,8 @@ enum { EDGE = 14, GAP = 22, HEADING_ROOM = 22, KEY_WIDTH = 34, KEY_GAP = 20, KEY
 
 enum { LABEL_INDENT = 22, LABEL_PITCH = 14 };
 
-// With more bands than this on one pair of axes, each is fainter.
-enum { FEW_BANDS = 4 };
+// The more bands share a pair of axes, the fainter each is.
+static const double BAND_OPACITY = 0.17, ALL_BANDS_OPACITY = 0.55;
 
 static bool is_shown(const su_axis *x, const su_axis *y, const su_point *point) {
     return su_axis_takes(x, point->x) && su_axis_takes(y, point->y);
@@ -190,8 +190,8 @@ static void draw_chart(su_figure *figure, const su_panel *panel, const su_chart 
         su_pen pen = su_pen_down(figure);
         trace(&pen, panel, &chart->lines[i], UPPER);
         trace(&pen, panel, &chart->lines[i], LOWER);
-        su_pen_up(&pen, "fill=\"%s\" opacity=\"%s\"", su_colour(chart->lines[i].style),
-                  chart->line_count > FEW_BANDS ? ".1" : ".17");
+        su_pen_up(&pen, "fill=\"%s\" opacity=\"%.2f\"", su_colour(chart->lines[i].style),
+                  fmin(BAND_OPACITY, ALL_BANDS_OPACITY / (double)chart->line_count));
     }
     draw_rules(figure, panel, chart);
     for (size_t i = chart->line_count; i-- > 0;)

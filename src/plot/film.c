@@ -164,7 +164,7 @@ static void draw_mark(su_figure *figure, const stage *s, const su_mark *poses, i
         const char *name;
         void (*append)(su_text *text, const stage *s, const su_mark *mark);
     } attributes[] = {{"d", append_path}, {"stroke-width", append_width}, {"color", append_colour}};
-    su_draw(figure, "<path");
+    su_draw(figure, "<path stroke=\"currentColor\" fill=\"currentColor\"");
     for (size_t i = 0; i < SU_COUNT_OF(attributes); i++) {
         su_draw(figure, " %s=\"", attributes[i].name);
         attributes[i].append(&figure->body, s, mark_at(s->film, s->film->still, index));
@@ -224,7 +224,7 @@ void su_draw_film(su_figure *figure, const su_film *film, const su_chart *charts
         pose(&poses[frame * film->mark_count], &s, steps * frame / s.frames);
     su_draw(figure,
             "<rect x=\"%d\" y=\"%d\" width=\"%d\" height=\"%.0f\" rx=\"6\" fill=\"#f6f8fa\"/>\n"
-            "<g stroke=\"currentColor\" fill=\"currentColor\" stroke-linecap=\"round\">\n",
+            "<g stroke-linecap=\"round\">\n",
             EDGE, EDGE, STAGE_WIDTH, height);
     for (int i = 0; poses && i < film->mark_count; i++)
         draw_mark(figure, &s, poses, i);

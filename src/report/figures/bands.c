@@ -5,10 +5,10 @@
 
 #include "core/numeric.h"
 
-// A curve with more points than this is read on a grid, whose spacing is the finer of a share of
-// its length and a growth factor, so that it suits a linear axis and a logarithmic one.
-enum { MANY_POINTS = 128, GRID_POINTS = 80 };
-static const double GRID_GROWTH = 1.12;
+// Validation has its own step counts. Other curves are read on a grid, whose spacing is the finer
+// of a share of its length and a growth, so that it suits a linear axis and a logarithmic one. Each
+// point sorts the runs, and more runs give a smoother line, so with a crowd the grid is coarser.
+static const double GRID_SHARE = 1.0 / 80, GRID_GROWTH = 0.12, CROWD = 200, COARSEST = 4;
 
 static const double LOG_AXIS_RATIO = 8;
 
@@ -45,13 +45,27 @@ static int shortest_first(const void *a, const void *b) {
     return (end_of(a) > end_of(b)) - (end_of(a) < end_of(b));
 }
 
-// A training curve has no points in a flat stretch, where other runs may have many.
-static double next_steps(const su_curve *median, double steps, bool on_grid) {
-    const su_curve_point *point = su_point_at(*median, steps);
-    if (on_grid)
-        return fmin(fmin(steps * GRID_GROWTH + 1, steps + end_of(median) / GRID_POINTS),
-                    end_of(median));
-    return (double)point[1].steps;
+// After these steps, which are before the end.
+static double next_steps(const su_curve *median, double steps, size_t runs) {
+    const double next_point = (double)su_point_at(*median, steps)[1].steps;
+    if (strcmp(median->name, SU_VALIDATION) == 0 || strcmp(median->name, SU_SECONDS) == 0)
+        return next_point;
+    const double spacing = fmin(GRID_GROWTH * steps + 1, GRID_SHARE * end_of(median));
+    const double on_grid = steps + spacing * SU_CLAMP((double)runs / CROWD, 1, COARSEST);
+    // A training curve has no points in a flat stretch, where other runs may have many.
+    return fmin(strcmp(median->name, SU_TRAIN) == 0 ? on_grid : fmax(on_grid, next_point),
+                end_of(median));
+}
+
+// Moves each curve on to its last point at or before the steps, and says whether any has moved.
+static bool advance(su_curve *curves, size_t count, double steps) {
+    bool moved = false;
+    for (su_curve *curve = curves; curve < curves + count; curve++)
+        for (; curve->count > 1 && (double)curve->points[1].steps <= steps; curve->count--) {
+            curve->points++;
+            moved = true;
+        }
+    return moved;
 }
 
 su_line su_band_of(su_arena *arena, const su_actor *actor, const char *curve) {
@@ -68,22 +82,26 @@ su_line su_band_of(su_arena *arena, const su_actor *actor, const char *curve) {
     if (count == 0)
         return line;
     qsort(curves, count, sizeof *curves, shortest_first);
-    const su_curve *median = &curves[count / 2];
-    const bool on_grid = median->count > MANY_POINTS || strcmp(curve, SU_TRAIN) == 0;
-    const size_t most = on_grid
-                            ? GRID_POINTS + 3 + (size_t)(log1p(end_of(median)) / log(GRID_GROWTH))
-                            : median->count + 1;
-    su_point *points = SU_SCRATCH(arena, su_point, most);
-    for (double steps = fmin(first, end_of(median)); points;) {
-        const bool is_end = steps >= end_of(median) || line.count + 1 == most;
-        for (size_t i = 0; i < count; i++)
-            values[i] = su_point_at(curves[i], is_end ? INFINITY : steps)->score;
-        points[line.count++] = su_typical_point(steps, values, count);
+    const su_curve median = curves[count / 2];
+    su_text points = {0};
+    su_point point = {0};
+    for (double steps = fmin(first, end_of(&median));;) {
+        const bool is_end = steps >= end_of(&median);
+        if (advance(curves, count, is_end ? INFINITY : steps) || points.length == 0) {
+            for (size_t i = 0; i < count; i++)
+                values[i] = curves[i].points->score;
+            point = su_typical_point(steps, values, count);
+        }
+        point.x = steps;
+        su_text_append(&points, &point, sizeof point);
         if (is_end)
             break;
-        steps = next_steps(median, steps, on_grid);
+        steps = next_steps(&median, steps, count);
     }
-    line.points = points;
+    arena->failed |= points.failed;
+    line.points = points.failed ? NULL : su_arena_copy(arena, points.bytes, points.length);
+    line.count = line.points ? points.length / sizeof point : 0;
+    su_text_free(&points);
     return line;
 }
 

@@ -11,18 +11,25 @@ static const char *score_name(const su_cast *cast) {
     return cast->task->members[0]->data->score_name;
 }
 
+// Points that fall within one generation have the same time, and only the last of them stays.
+static su_line against_time(su_arena *arena, su_line scores, su_line clock) {
+    su_point *points = SU_SCRATCH(arena, su_point, scores.count);
+    su_line line = {scores.name, scores.style, .points = points};
+    for (size_t i = 0; points && clock.count == scores.count && i < scores.count; i++) {
+        points[line.count] = scores.points[i];
+        points[line.count].x = clock.points[i].y;
+        line.count += i + 1 == scores.count || clock.points[i + 1].y > 1.005 * clock.points[i].y;
+    }
+    return line;
+}
+
 static size_t chart_validation(su_chart *chart, su_report *report, const su_cast *cast,
                                bool in_time) {
     su_arena *arena = &report->arena;
     for (const su_actor *actor = cast->actors; actor < cast->actors + cast->count; actor++) {
-        su_line line = su_band_of(arena, actor, SU_VALIDATION);
-        const su_line clock = in_time ? su_band_of(arena, actor, SU_SECONDS) : line;
-        su_point *points = su_arena_copy(arena, line.points, line.count * sizeof *points);
-        line.points = points;
-        line.count = points && clock.count == line.count ? line.count : 0;
-        for (size_t i = 0; in_time && i < line.count; i++)
-            points[i].x = clock.points[i].y;
-        su_add_line(chart, line);
+        const su_line line = su_band_of(arena, actor, SU_VALIDATION);
+        su_add_line(chart, in_time ? against_time(arena, line, su_band_of(arena, actor, SU_SECONDS))
+                                   : line);
     }
     const double target = su_target_of(cast->task);
     chart->heading = cast->task->key;
