@@ -11,8 +11,11 @@
 // Values that differ by less than this share of their size are drawn as equal.
 static const double FINEST = 1e-13;
 
+// Anything smaller is drawn as 0, since the steps between its ticks would underflow.
+static const double TINY = 1e-290;
+
 bool su_axis_takes(const su_axis *axis, double value) {
-    return isfinite(value) && (axis->scale != SU_LOG || value > 0);
+    return isfinite(value) && (axis->scale != SU_LOG || value > TINY);
 }
 
 void su_axis_include(su_axis *axis, double value) {
@@ -39,14 +42,14 @@ void su_axis_close(su_axis *axis) {
         axis->high = 1.02;
     } else if (axis->scale == SU_LOG) {
         const double margin = fmax(pow(axis->high, 0.02) / pow(axis->low, 0.02), 1.05);
-        axis->low = fmax(axis->low / margin, DBL_TRUE_MIN);
+        axis->low /= margin;
         axis->high = fmin(axis->high * margin, DBL_MAX);
     } else if (axis->scale == SU_FROM_ZERO) {
         axis->low = 0;
-        axis->high = axis->high > 0 ? 1.015 * axis->high : 1;
+        axis->high = axis->high > TINY ? fmin(1.015 * axis->high, DBL_MAX) : 1;
     } else {
         const double size = fmax(fabs(axis->low), fabs(axis->high));
-        const double margin = size < 1e-300                     ? 1
+        const double margin = size < TINY                       ? 1
                               : half_span(axis) > FINEST * size ? 0.1 * half_span(axis)
                                                                 : 0.05 * size;
         axis->low = fmax(axis->low - margin, -DBL_MAX);

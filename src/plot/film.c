@@ -179,7 +179,8 @@ static void draw_mark(su_figure *figure, const stage *s, const su_mark *poses, i
                                  &poses[SU_MIN(frame, s->frames) * s->film->mark_count + index]);
         }
         // A text is one value over and over if it begins with all that follows that value.
-        const size_t first = values.failed ? 0 : 1 + strcspn(values.bytes + 1, ";");
+        const size_t first =
+            !values.bytes || values.failed ? 0 : 1 + strcspn(values.bytes + 1, ";");
         if (first && memcmp(values.bytes, values.bytes + first, values.length - first) != 0) {
             su_draw(figure, "<animate attributeName=\"%s\" values=\"%s", attributes[i].name,
                     values.bytes + 1);

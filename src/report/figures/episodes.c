@@ -122,7 +122,8 @@ static bool write_episode(su_report *report, const su_group *task, const char *b
         return false;
     const su_scores *scores = scores_to_pick_by(entry);
     const su_run_result *run = entry->data->runs;
-    while (su_run_measure(run, scores->metric) != scores->about.best || run->status != SU_RUN_OK)
+    while (run + 1 < entry->data->runs + entry->data->run_count &&
+           (run->status != SU_RUN_OK || su_run_measure(run, scores->metric) != scores->about.best))
         run++;
     su_trace traces[2];
     report->failed = !su_results_traces(&traces[0], &traces[1], &report->arena, entry->study,

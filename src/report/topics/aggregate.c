@@ -63,6 +63,7 @@ static su_sample normalised(su_arena *arena, const su_group *entries, yardstick 
         for (size_t run = 0; run < entries->members[i]->test->count; run++) {
             const double score = entries->members[i]->test->real[run];
             scores[count] = y.low < y.high ? (score / 2 - y.low / 2) / (y.high / 2 - y.low / 2) : 1;
+            scores[count] = SU_CLAMP(scores[count], -1e300, 1e300);
             lowest = fmin(lowest, scores[count++]);
         }
     while (count < runs)

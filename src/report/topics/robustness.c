@@ -1,74 +1,79 @@
 // How trained policies score as one setting of the test varies.
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "core/numeric.h"
 #include "report/figures/bands.h"
 #include "report/topics/topics.h"
 #include "report/verdict.h"
 
-enum { MAX_VALUES = 64 };
+// The markers of more would hide the line.
+enum { MANY_VALUES = 24 };
 
-// The values of one setting that an entry was scored at.
+// The values of one setting that any of some entries was scored at.
 typedef struct {
     const char *setting;
-    const char *values[MAX_VALUES];
+    const char **values;
     size_t count;
 } range;
 
-static size_t place_in(const range *r, const char *value) {
-    size_t place = 0;
-    while (place < r->count && strcmp(r->values[place], value) != 0)
-        place++;
-    return place;
+typedef struct {
+    range *items;
+    size_t count;
+} ranges;
+
+// Each setting's values, as the keys of an object in an object.
+static json_t *collect_values(su_arena *arena, const su_group *entries) {
+    json_t *settings = json_object();
+    for (size_t i = 0; i < entries->count; i++)
+        for (size_t j = 0; j < entries->members[i]->data->robustness_count; j++) {
+            const su_variation *v = &entries->members[i]->data->robustness[j];
+            if (!json_object_get(settings, v->setting))
+                json_object_set_new(settings, v->setting, json_object());
+            arena->failed |= json_object_set_new(json_object_get(settings, v->setting), v->value,
+                                                 json_null()) != 0;
+        }
+    return settings;
 }
 
-static void widen_range(range *r, const su_entry *entry) {
-    const su_experiment_results *data = entry->data;
-    for (const su_variation *v = data->robustness; v < data->robustness + data->robustness_count;
-         v++)
-        if (strcmp(v->setting, r->setting) == 0 && r->count < MAX_VALUES &&
-            place_in(r, v->value) == r->count)
-            r->values[r->count++] = v->value;
+// In the configs' order.
+static ranges find_ranges(su_arena *arena, const su_group *entries) {
+    json_t *settings = collect_values(arena, entries), *values, *unused;
+    ranges found = {SU_SCRATCH(arena, range, json_object_size(settings)), 0};
+    const char *setting, *value;
+    json_object_foreach (settings, setting, values) {
+        range r = {su_format(arena, "%s", setting),
+                   SU_SCRATCH(arena, const char *, json_object_size(values)), 0};
+        if (!found.items || !r.values)
+            break;
+        json_object_foreach (values, value, unused)
+            r.values[r.count++] = su_format(arena, "%s", value);
+        found.items[found.count++] = r;
+    }
+    json_decref(settings);
+    return found;
 }
 
 static double score_at(const su_run_result *run, const char *setting, const char *value) {
     return su_run_measure(run, su_robustness_name(setting, value).text);
 }
 
-// Fills `ranges`, [SU_CHARTS_A_TASK], with all values that any of the entries has.
-static size_t find_ranges(range *ranges, const su_group *entries) {
-    size_t count = 0;
-    for (size_t i = 0; i < entries->count; i++) {
-        const su_experiment_results *data = entries->members[i]->data;
-        for (size_t v = 0; v < data->robustness_count && count < SU_CHARTS_A_TASK; v++) {
-            size_t known = 0;
-            while (known < count && strcmp(ranges[known].setting, data->robustness[v].setting) != 0)
-                known++;
-            if (known == count)
-                ranges[count++] = (range){.setting = data->robustness[v].setting};
-        }
-        for (size_t r = 0; r < count; r++)
-            widen_range(&ranges[r], entries->members[i]);
-    }
-    return count;
-}
-
 // Numbers stand at their values, and anything else side by side. Fills `places`, [values].
 static su_axis axis_of(su_arena *arena, double *places, const range *r) {
     su_axis axis = {.title = r->setting}, span = {0};
-    double sorted[MAX_VALUES];
+
     bool are_numbers = true;
     for (size_t i = 0; i < r->count; i++)
         are_numbers &= su_parse_real(&places[i], r->values[i]);
     for (size_t i = 0; i < r->count; i++) {
-        sorted[i] = places[i] = are_numbers ? places[i] : (double)i;
+        places[i] = are_numbers ? places[i] : (double)i;
         su_axis_include(&span, places[i]);
     }
     // Values that were chosen by factors have their median nearer the geometric middle.
-    const double median = su_quantile(sorted, r->count, 0.5);
+    double *copy = su_arena_copy(arena, places, r->count * sizeof *places);
+    const double median = copy ? su_quantile(copy, r->count, 0.5) : NAN;
     if (!are_numbers) {
-        axis.names = su_arena_copy(arena, r->values, sizeof r->values);
+        axis.names = r->values;
         axis.name_count = r->count;
     } else if (span.low > 0 && span.high >= 8 * span.low &&
                median < (sqrt(span.low * span.high) + (span.low + span.high) / 2) / 2) {
@@ -87,7 +92,8 @@ static su_line line_over(su_arena *arena, const su_actor *actor, const range *r,
     const su_experiment_results *data = actor->entry->data;
     su_point *points = SU_SCRATCH(arena, su_point, r->count);
     double *scores = SU_SCRATCH(arena, double, data->run_count);
-    su_line line = {actor->name, actor->style, SU_MARKED, points, 0};
+    su_line line = {actor->name, actor->style, r->count > MANY_VALUES ? SU_CURVE : SU_MARKED,
+                    points, 0};
     if (!points || !scores)
         return line;
     for (size_t v = 0; v < r->count; v++) {
@@ -114,11 +120,13 @@ static su_rule rule_of(const su_entry *entry, const char *setting) {
 
 static size_t chart_robustness(su_chart *charts, su_report *report, const su_cast *cast) {
     su_arena *arena = &report->arena;
-    range ranges[SU_CHARTS_A_TASK];
-    const size_t count = find_ranges(ranges, cast->task);
+    const ranges found = find_ranges(arena, cast->task);
     su_chart *chart = charts;
-    for (const range *r = ranges; r < ranges + count; r++) {
-        double places[MAX_VALUES];
+    for (size_t i = 0; i < SU_MIN(found.count, SU_CHARTS_A_TASK); i++) {
+        const range *r = &found.items[i];
+        double *places = SU_SCRATCH(arena, double, r->count);
+        if (!places)
+            break;
         chart->x = axis_of(arena, places, r);
         chart->at_x = chart->x.names ? (su_rule){0} : rule_of(cast->actors->entry, r->setting);
         chart->y.title = su_format(arena, "held-out %s", cast->actors->entry->data->score_name);
@@ -130,30 +138,25 @@ static size_t chart_robustness(su_chart *charts, su_report *report, const su_cas
     return (size_t)(chart - charts);
 }
 
-// A score that is not a number comes of a failed episode, and ranks last.
-static double over_range(const su_run_result *run, const su_experiment_results *data,
-                         const char *setting, bool worst) {
-    double sum = 0, lowest = INFINITY, count = 0;
-    for (const su_variation *v = data->robustness; v < data->robustness + data->robustness_count;
-         v++)
-        if (strcmp(v->setting, setting) == 0) {
-            const double score = score_at(run, setting, v->value);
-            sum += isfinite(score) ? score : -INFINITY;
-            lowest = fmin(lowest, isfinite(score) ? score : -INFINITY);
-            count++;
-        }
-    return worst ? lowest : sum / count;
-}
-
 typedef struct {
     const su_experiment_results *data;
     const char *setting;
-    bool worst;
+    bool worst; // of the values; otherwise their mean
 } summary;
 
+// A score that is not a number comes of a failed episode, and ranks last.
 static double summarise(const su_run_result *run, const void *context) {
     const summary *s = context;
-    return over_range(run, s->data, s->setting, s->worst);
+    double sum = 0, lowest = INFINITY, count = 0;
+    for (size_t i = 0; i < s->data->robustness_count; i++)
+        if (strcmp(s->data->robustness[i].setting, s->setting) == 0) {
+            const double score =
+                fmax(score_at(run, s->setting, s->data->robustness[i].value), -INFINITY);
+            sum += score;
+            lowest = fmin(lowest, score);
+            count++;
+        }
+    return s->worst ? lowest : sum / count;
 }
 
 // Entries are compared only if they were scored at the same values.
@@ -197,24 +200,23 @@ static void write_range(su_report *report, const su_group *task, const su_group 
 }
 
 void su_write_robustness(su_report *report) {
-    range ranges[SU_CHARTS_A_TASK];
-    if (find_ranges(ranges, &report->all) == 0)
+    if (find_ranges(&report->arena, &report->all).count == 0)
         return;
     su_print(report, "## Robustness\n\n");
     const char *caption =
         su_format(&report->arena,
                   "The final policies on the test starts, with one setting changed and no further "
-                  "training. A marker is the IQM of the runs, and its band %s.",
+                  "training. A line is the IQM of the runs, and its band %s.",
                   su_band_words(report));
     su_show_charts(report, &(su_figure_plan){"robustness", "Robustness", caption, chart_robustness,
                                              .shares_y = true});
     for (size_t t = 0; t < report->tasks.count; t++) {
         const su_group *task = &report->tasks.items[t];
-        for (size_t r = 0, count = find_ranges(ranges, task); r < count; r++) {
-            const su_groups alike =
-                su_group_by(&report->arena, task, values_key, ranges[r].setting);
+        const ranges found = find_ranges(&report->arena, task);
+        for (const range *r = found.items; r < found.items + found.count; r++) {
+            const su_groups alike = su_group_by(&report->arena, task, values_key, r->setting);
             for (size_t i = 0; i < alike.count; i++)
-                write_range(report, task, &alike.items[i], ranges[r].setting);
+                write_range(report, task, &alike.items[i], r->setting);
         }
     }
 }

@@ -132,7 +132,7 @@ static void find_truth(double *truth, const world *w, su_random *random) {
     enum { MANY = 20000 };
     static double scores[MAX_TASKS * MANY];
     const world rival = steady_rival(w);
-    su_sample tasks[MAX_TASKS], rivals[MAX_TASKS];
+    su_sample tasks[MAX_TASKS] = {0}, rivals[MAX_TASKS];
     for (size_t task = 0; task < w->tasks; task++) {
         draw_runs(scores + task * MANY, MANY, w, task, random);
         tasks[task] = (su_sample){scores + task * MANY, MANY};

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "core/numeric.h"
+#include "report/figures/bands.h"
 #include "report/made_up.h"
 
 enum { POINT_STEPS = 1000 };
@@ -63,15 +64,16 @@ static double rising(size_t experiment, int run, int64_t steps) {
     return (double)(experiment + 1) * (double)steps / 100 + run;
 }
 
-#define STEPS(count) ", budget: {steps: " #count "}"
+// For an evolution strategy, whose first generation has to fit.
+#define STEPS(count) ", offspring: 2, parents: 1, starts: 1, budget: {steps: " #count "}"
 
 static void both_families_share_the_main_figure(void **state) {
     (void)state;
-    const char *page = report_from("runs: 10\nexperiments:\n"
-                                   "  a: {task: CartPole-v1, algorithm: actor-critic" STEPS(
-                                       4000) "}\n"
-                                             "  b: " CARTPOLE(STEPS(2000)),
-                                   rising);
+    const char *page =
+        report_from("runs: 10\nexperiments:\n"
+                    "  a: {task: CartPole-v1, algorithm: actor-critic, budget: {steps: 4000}}\n"
+                    "  b: " CARTPOLE(STEPS(2000)),
+                    rising);
     assert_true(strstr(page, "figures/validation-cartpole-v1.svg") < strstr(page, "\n| "));
     assert_contains(page, "and its band its 95% interval.");
     assert_contains(page, "**Few generations**: `b` made 20.");
@@ -81,6 +83,30 @@ static void both_families_share_the_main_figure(void **state) {
     assert_int_equal(occurrences(svg, "opacity"), 2);
     assert_contains(contents_of("r/figures/time-cartpole-v1.svg"), "seconds of training");
     assert_contains(contents_of("r/figures/diagnostics-cartpole-v1.svg"), "step_size");
+}
+
+// One run ends early and one late, as under a budget of episodes, and one diverges.
+static void a_line_ends_with_the_final_scores_at_the_median_run(void **state) {
+    (void)state;
+    static const su_curve_point points[][4] = {{{10, 0, 1}, {15, 0, 4}},
+                                               {{10, 0, 2}, {20, 0, 5}, {25, 0, 8}},
+                                               {{10, 0, 3}, {20, 0, 9}, {30, 0, 0}, {35, 0, 30}},
+                                               {{10, 0, 99}}};
+    su_curve curves[4];
+    su_run_result runs[4];
+    for (size_t i = 0; i < 4; i++) {
+        curves[i] = (su_curve){SU_VALIDATION, points[i], i < 3 ? i + 2 : 1};
+        runs[i] = (su_run_result){
+            .status = i < 3 ? SU_RUN_OK : SU_RUN_DIVERGED, .curves = &curves[i], .curve_count = 1};
+    }
+    const su_experiment_results data = {.runs = runs, .run_count = 4};
+    su_arena arena = {0};
+    const su_line line =
+        su_band_of(&arena, &(su_actor){.entry = &(su_entry){.data = &data}}, SU_VALIDATION);
+    static const su_point expected[] = {{10, 2, 1, 3}, {20, 6, 4, 9}, {25, 14, 4, 30}};
+    assert_int_equal(line.count, SU_COUNT_OF(expected));
+    assert_memory_equal(line.points, expected, sizeof expected);
+    su_arena_free(&arena);
 }
 
 static void without_validation_training_curves_stand_in(void **state) {
@@ -230,6 +256,7 @@ static void every_built_in_task_moves(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(both_families_share_the_main_figure),
+        cmocka_unit_test(a_line_ends_with_the_final_scores_at_the_median_run),
         scratch_test(without_validation_training_curves_stand_in),
         scratch_test(a_method_keeps_its_style),
         scratch_test(runs_that_miss_the_target_are_counted),
