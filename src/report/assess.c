@@ -73,6 +73,8 @@ void su_assess_entries(su_arena *arena, const su_group *task) {
         tell_apart(entry->scores, order.members[SU_MIN(i + 1, order.count - 1)]);
     }
     const su_groups approaches = su_group_by(arena, &order, approach_key, NULL);
-    for (size_t i = 0; i < approaches.count; i++)
+    for (size_t i = 0; i < approaches.count; i++) {
         approaches.items[i].members[0]->is_best_cell = true;
+        approaches.items[i].members[0]->cell_count = approaches.items[i].count;
+    }
 }

@@ -42,6 +42,7 @@ struct su_entry {
     bool is_standard;  // its test has the task's default settings, and no conditions
     bool is_outside;   // it was scored here but trained elsewhere, so it has no curves or costs
     bool is_best_cell; // of those of its sweep with its algorithm and its test
+    size_t cell_count; // of those, if it is
 
     su_scores *scores; // test_score, train_score, best_score and the task's own, in that order
     size_t score_count;

@@ -9,11 +9,11 @@
 // With more values than this, each value of a swept setting is tested against the first.
 enum { MAX_ALL_PAIRS_VALUES = 5 };
 
-// A family whose comparisons are being chosen. No choice depends on a score.
+// A family whose comparisons are being chosen. One that is picked by its scores pays for that.
 typedef struct {
     su_report *report;
     su_family *family;
-    size_t capacity, planned;
+    size_t capacity, planned; // the latter includes the champions
 } draft;
 
 su_side su_side_of(su_arena *arena, const su_group *entries, const char *metric) {
@@ -34,8 +34,8 @@ double su_typical_of(su_side side) {
     return mean;
 }
 
-su_group su_contestants(su_arena *arena, const su_group *entries, const su_results *study,
-                        const su_contest *contest) {
+static su_group name_contestants(su_arena *arena, const su_group *entries, const su_results *study,
+                                 const su_contest *contest) {
     su_group all = {entries->key, SU_SCRATCH(arena, su_entry *, entries->count), 0};
     for (size_t i = 0; all.members && i < contest->count; i++) {
         const su_group named = su_select(arena, entries, study, contest->between[i]);
@@ -48,6 +48,12 @@ su_group su_contestants(su_arena *arena, const su_group *entries, const su_resul
         }
     }
     return all;
+}
+
+su_group su_contestants(su_arena *arena, const su_group *entries, const su_results *study,
+                        const su_contest *contest) {
+    const su_group all = name_contestants(arena, entries, study, contest);
+    return all.count > SU_MAX_ALL_PAIRS ? su_shown(arena, &all, 0) : all;
 }
 
 const su_family *su_test_family(const su_report *report, const su_group *task) {
@@ -101,10 +107,10 @@ bool su_find_pair(su_test *test, const su_family *family, const su_scores *a, co
 }
 
 double su_level_of(const su_family *family, const su_test *test) {
-    return SU_SIGNIFICANCE * test->weight / family->weight;
+    return SU_SIGNIFICANCE * test->weight / family->weight / fmax(1, test->picks);
 }
 
-// Only a planned comparison can come up twice.
+// Only those that were planned can come up twice.
 static void add(draft *d, su_comparison c) {
     su_family *family = d->family;
     if (!c.a.count || c.a.count != c.b.count || same_side(c.a, c.b))
@@ -112,7 +118,7 @@ static void add(draft *d, su_comparison c) {
     for (su_comparison *old = family->comparisons; old < family->comparisons + d->planned; old++)
         if (orientation(old, c.a, c.b)) {
             if (c.kind == SU_EFFECT)
-                *old = (su_comparison){.a = c.a, c.b, old->kind, c.sweep, c.setting};
+                *old = (su_comparison){.a = c.a, c.b, old->kind, .sweep = c.sweep, c.setting};
             return;
         }
     if (family->comparison_count == d->capacity) {
@@ -123,7 +129,7 @@ static void add(draft *d, su_comparison c) {
         d->capacity *= 2;
     }
     family->comparisons[family->comparison_count++] = c;
-    d->planned += c.kind == SU_PLANNED;
+    d->planned += c.kind <= SU_CHAMPIONS;
 }
 
 // `a` and `b` point into the family's members.
@@ -151,21 +157,30 @@ static void plan_claims(draft *d, const su_results *study, const su_claim *claim
     }
 }
 
-// A contest's experiments meet those that trained on the same task.
+// All pairs of those members of the family that are among the entries.
+static void plan_among(draft *d, const su_group *entries, su_comparison_kind kind, bool is_picked) {
+    const su_scores **met = SU_SCRATCH(&d->report->arena, const su_scores *, entries->count);
+    const su_group order = su_by_standing(&d->report->arena, entries);
+    for (size_t i = 0, count = 0; met && i < order.count; i++) {
+        met[count] = su_member_for(d->family, order.members[i]);
+        for (size_t j = 0; met[count] && j < count; j++)
+            add(d, (su_comparison){.a = {met[j]->entry->label, &met[j], 1},
+                                   .b = {met[count]->entry->label, &met[count], 1},
+                                   .kind = kind,
+                                   .is_picked = is_picked});
+        count += met[count] != NULL;
+    }
+}
+
+// A contest's experiments meet those that took the same test.
 static void plan_contest(draft *d, const su_results *study, const su_contest *contest) {
     su_arena *arena = &d->report->arena;
-    const su_group field = su_contestants(arena, &d->report->all, study, contest);
-    bool *takes_part = SU_SCRATCH(arena, bool, d->report->all.count);
-    if (!takes_part)
-        return;
-    for (size_t i = 0; i < field.count; i++)
-        takes_part[field.members[i]->index] = true;
-    const su_scores **end = d->family->members + d->family->count;
-    for (const su_scores **a = d->family->members; a < end; a++)
-        for (const su_scores **b = a + 1; takes_part[(*a)->entry->index] && b < end; b++)
-            if (takes_part[(*b)->entry->index] &&
-                strcmp((*a)->entry->test_key, (*b)->entry->test_key) == 0)
-                add_pair(d, a, b, SU_PLANNED);
+    const su_groups *tasks = &d->report->tasks;
+    for (const su_group *task = tasks->items; task < tasks->items + tasks->count; task++) {
+        const su_group field = su_contestants(arena, task, study, contest);
+        plan_among(d, &field, SU_PLANNED,
+                   name_contestants(arena, task, study, contest).count > SU_MAX_ALL_PAIRS);
+    }
 }
 
 static void plan_from_config(draft *d, const su_results *study, const su_report_settings *asked) {
@@ -196,8 +211,11 @@ static void plan_effect(draft *d, const su_groups *rows, su_comparison c) {
         add(d, c);
 }
 
-static void plan_effects(draft *d, const su_group *task) {
+static void plan_sweeps(draft *d, const su_group *task) {
     su_arena *arena = &d->report->arena;
+    const su_group champions = su_shown(arena, task, 0);
+    if (task->count > SU_MAX_ALL_PAIRS && champions.count <= SU_MAX_ALL_PAIRS)
+        plan_among(d, &champions, SU_CHAMPIONS, true);
     const su_sweeps sweeps = su_find_sweeps(arena, task);
     for (const su_sweep *s = sweeps.items; s < sweeps.items + sweeps.count; s++)
         for (const char **key = s->keys; s->key_count > 1 && key < s->keys + s->key_count; key++) {
@@ -272,6 +290,9 @@ static void run_tests(su_arena *arena, su_family *family) {
     for (su_comparison *c = first; c < end; c++) {
         arena->failed |= !test_sides(c);
         c->test.weight = (double)fewest / (double)shares[c->kind];
+        if (c->is_picked)
+            c->test.picks =
+                (double)(c->a.cells[0]->entry->cell_count * c->b.cells[0]->entry->cell_count);
         family->weight += c->test.weight;
     }
     arena->failed |= !su_holm(&first->test, family->comparison_count, sizeof *first);
@@ -291,7 +312,7 @@ static const su_family *add_family(su_report *report, const su_scores **members,
         plan_from_config(&d, report->studies[i], &report->asked[i]);
     for (size_t i = 0; i < report->tasks.count; i++)
         if (strcmp(report->tasks.items[i].members[0]->test_key, members[0]->key) == 0)
-            plan_effects(&d, &report->tasks.items[i]);
+            plan_sweeps(&d, &report->tasks.items[i]);
     plan_pairs(&d);
     run_tests(&report->arena, family);
     su_family **last = &report->families;

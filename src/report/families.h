@@ -15,8 +15,9 @@ typedef struct {
 // Why a comparison is made. Each kind gets an equal share of the family's level, as long as that
 // gives none of its tests more than one of an earlier kind.
 typedef enum {
-    SU_PLANNED, // by a claim or a contest of the config
-    SU_EFFECT,  // two values of a swept setting
+    SU_PLANNED,   // by a claim or a contest of the config
+    SU_CHAMPIONS, // the best cells of two sweeps, where not all pairs are tested
+    SU_EFFECT,    // two values of a swept setting
     SU_PAIR,
     SU_GUEST, // a pair of which one trained on another task
     SU_COMPARISON_KINDS,
@@ -26,6 +27,7 @@ typedef struct {
     su_test test;
     su_side a, b;
     su_comparison_kind kind;
+    bool is_picked;              // its sides were picked as their sweeps' best
     const char *sweep, *setting; // of an effect, whose sides' labels are the setting's values
 } su_comparison;
 
@@ -72,6 +74,7 @@ su_side su_side_of(su_arena *arena, const su_group *entries, const char *metric)
 // The mean of its cells' interquartile means.
 double su_typical_of(su_side side);
 
-// Those of the entries that take part in this study's contest.
+// Those of one test's entries that take part in this study's contest. Of more than
+// SU_MAX_ALL_PAIRS, only the best cells do.
 su_group su_contestants(su_arena *arena, const su_group *entries, const su_results *study,
                         const su_contest *contest);

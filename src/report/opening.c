@@ -158,18 +158,20 @@ static void print_early_leader(su_report *report, const su_field *final, const s
              su_word_in(early, early->about.iqm).text, su_word_in(late, late->about.iqm).text);
 }
 
-static void print_best_cells(su_report *report, const su_field *field) {
-    size_t count = 0, said = 0;
-    for (size_t i = 0; i < field->count; i++)
-        count += field->members[i]->entry->is_best_cell;
-    if (count == 1 || count == field->count || count > MAX_BEST_CELLS)
+static void print_best_cells(su_report *report, const su_field *field, const su_group *task) {
+    const su_group cells = su_shown(&report->arena, task, 0);
+    const su_field best = su_field_of(&report->arena, field->family, &cells);
+    if (best.count < 2 || best.count == field->count || best.count > MAX_BEST_CELLS)
         return;
     su_print(report, " Each method's best cell: ");
-    for (const su_scores **m = field->members; m < field->members + field->count; m++)
-        if ((*m)->entry->is_best_cell)
-            su_print(report, "%s%s (%s)", su_list_joint(said++, count), su_name_in(field, *m),
-                     su_word_in(*m, (*m)->about.iqm).text);
+    for (size_t i = 0; i < best.count; i++)
+        su_print(report, "%s%s (%s)", su_list_joint(i, best.count),
+                 su_name_in(&best, best.members[i]),
+                 su_word_in(best.members[i], best.members[i]->about.iqm).text);
     su_print(report, ".");
+    if (su_clear_winner(&best) && !su_clear_winner(field))
+        su_print(report, " **The first beat the other%s**, allowing for the luck of picking them.",
+                 best.count > 2 ? "s" : "");
 }
 
 static void print_budgets(su_report *report, const su_field *field) {
@@ -211,7 +213,7 @@ static void print_task(su_report *report, const su_group *task, su_field own, bo
                  su_verdict_on(arena, &field, SU_WITH_SCORES));
     print_early_leader(report, &own, task);
     if (!is_brief)
-        print_best_cells(report, &own);
+        print_best_cells(report, &own, task);
     if (!task->members[0]->asked->contest_count)
         print_budgets(report, &field);
     su_print(report, is_brief ? "\n" : "\n\n");

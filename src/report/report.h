@@ -8,8 +8,3 @@
 // listener hears of edited files that are set aside.
 bool su_report_on(su_text *summary, const char *const *folders, size_t folder_count,
                   const char *output, su_listener listener, su_error *error);
-
-static inline bool su_report_write(su_text *summary, const char *const *folders,
-                                   size_t folder_count, const char *output, su_error *error) {
-    return su_report_on(summary, folders, folder_count, output, (su_listener){0}, error);
-}

@@ -90,7 +90,8 @@ static void print_methods(su_report *report) {
         "cells.\n"
         "- **Families.** *Beat* means p &lt; 0.05 after Holm's correction over all tests on one "
         "task and metric: all pairs of up to %d experiments, or beyond that each against a "
-        "baseline, the swept settings, and what the config planned, which weighs most.\n"
+        "baseline and the best cells against each other, the swept settings, and what the config "
+        "planned, which weighs most.\n"
         "- **Runs needed.** Noether's formula with ties, for 80%% power, if what was seen is true. "
         "Confirm with a new seed: adding runs until a test passes inflates its error rate.\n\n",
         SU_INTERVAL_RUNS, su_grouped(SU_EXACT_RANK_SUM).text, SU_MAX_ALL_PAIRS);

@@ -66,7 +66,8 @@ static size_t runs_of(su_side side) {
 
 static void add_comparison(su_text *csv, su_arena *arena, const su_comparison *c,
                            const su_scores *scores) {
-    static const char *const kinds[SU_COMPARISON_KINDS] = {"planned", "setting", "pair", "guest"};
+    static const char *const kinds[SU_COMPARISON_KINDS] = {"planned", "best", "setting", "pair",
+                                                           "guest"};
     add_text(csv, scores->metric);
     add_side(csv, arena, c, c->a);
     add_side(csv, arena, c, c->b);

@@ -212,9 +212,13 @@ bool su_signed_rank(su_test *test, const double *a, const double *b, size_t coun
     return tested;
 }
 
+static double picked_p(const su_test *test) {
+    return test->p * fmax(1, test->picks);
+}
+
 static int by_weighted_p(const void *a, const void *b) {
     const su_test *s = *(su_test *const *)a, *t = *(su_test *const *)b;
-    const double x = s->p / s->weight, y = t->p / t->weight;
+    const double x = picked_p(s) / s->weight, y = picked_p(t) / t->weight;
     return (x > y) - (x < y);
 }
 
@@ -228,7 +232,7 @@ bool su_holm(su_test *first, size_t count, size_t stride) {
     double weight_left = 0, highest = 0;
     for (size_t i = count; i-- > 0;) {
         weight_left += ascending[i]->weight;
-        ascending[i]->p_holm = ascending[i]->p * (weight_left / ascending[i]->weight);
+        ascending[i]->p_holm = picked_p(ascending[i]) * (weight_left / ascending[i]->weight);
     }
     for (size_t i = 0; i < count; i++) {
         highest = fmax(highest, ascending[i]->p_holm);

@@ -20,6 +20,7 @@ typedef struct {
     bool exact;
     double untied; // the share of the statistic's variance that ties leave
     double weight; // in its family; 1 unless the caller changes it
+    double picks;  // if it was picked by its outcome, from how many tests; otherwise 0
     double p_holm; // see su_holm
 } su_test;
 

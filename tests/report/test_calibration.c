@@ -57,6 +57,7 @@ typedef struct {
     const char *name;
     int folders, experiments; // in each
     int columns;              // of a sweep over two settings; or 0
+    int sweeps;               // among which the experiments are dealt, if more than one
     bool is_planned;          // it has a claim and a contest
     bool has_topics;          // it has a target and a range of robustness
     bool starts_differ;       // each folder has a test seed, whose starts are easier or harder
@@ -99,7 +100,9 @@ static su_results *make_folder(su_arena *arena, su_random *random, const design 
                                  {"y", su_format(arena, "%d", i % columns)}};
         study->experiments[i] =
             (su_experiment_results){.name = name,
-                                    .group = d->columns ? "sweep" : name,
+                                    .group = d->sweeps    ? su_format(arena, "s%d", i % d->sweeps)
+                                             : d->columns ? "sweep"
+                                                          : name,
                                     .method = name,
                                     .task = "task",
                                     .algorithm = "es",
@@ -144,8 +147,8 @@ static void count_winners(tally *t, const su_report *report) {
         t->judged[v] += judged[v];
     }
     // The words claim no more than the tests.
-    static const char *const boasts[] = {"did best", "It beat",   "It lost",
-                                         "holds**",  "matters**", "leader included"};
+    static const char *const boasts[] = {"did best",  "It beat",         "It lost",   "holds**",
+                                         "matters**", "leader included", "first beat"};
     for (size_t i = 0; !named[HELD_OUT] && i < SU_COUNT_OF(boasts); i++)
         assert_int_equal(occurrences(report->page.bytes, boasts[i]), 0);
     assert_true(named[EARLY] || !strstr(report->page.bytes, "Early on"));
@@ -261,6 +264,11 @@ static void a_sweep_against_its_baseline(void **state) {
     calibrate(&(design){"sweep", 1, 15, .columns = 5});
 }
 
+static void the_best_cells_of_two_sweeps(void **state) {
+    (void)state;
+    calibrate(&(design){"champions", 1, 14, .sweeps = 2});
+}
+
 static void one_config_under_three_seeds(void **state) {
     (void)state;
     assert_true(calibrate(&(design){"folders", 3, .experiments = 1}).winners[HELD_OUT] > 0);
@@ -280,6 +288,7 @@ int main(int argc, char **argv) {
         cmocka_unit_test(two_experiments_on_every_kind_of_verdict),
         cmocka_unit_test(five_experiments_with_a_claim_and_a_contest),
         cmocka_unit_test(a_sweep_against_its_baseline),
+        cmocka_unit_test(the_best_cells_of_two_sweeps),
         cmocka_unit_test(one_config_under_three_seeds),
         cmocka_unit_test(scores_from_different_starts_never_meet),
     };

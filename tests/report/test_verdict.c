@@ -187,6 +187,26 @@ static void holm_runs_over_all_pairs_and_then_a_baseline(void **state) {
     assert_int_equal(count_rows("named/comparisons.csv", "e[hidden=5],", p, 12 * p), 12);
 }
 
+static void best_cells_meet_and_pay_for_being_picked(void **state) {
+    (void)state;
+    static const char sweeps[] =
+        "runs: 8\nexperiments:\n"
+        "  e: {task: CartPole-v1, algorithm: es, sweep: {hidden: [1, 2, 3, 4, 5, 6, 7]}}\n"
+        "  p: {task: CartPole-v1, algorithm: ppo, sweep: {hidden: [1, 2, 3, 4, 5, 6]}}\n";
+    make_up("r", sweeps, apart);
+    assert_contains(report_on("r"), "`e[hidden=7]` (703.5). **The first beat the other**,");
+    const char *row =
+        strstr(contents_of("r/comparisons.csv"), "\ntest_score,p[hidden=6],e[hidden=7],");
+    assert_non_null(row);
+    // It is one of 7 × 6 pairs, and comes last in Holm's order.
+    assert_near(strtod(strchr(strstr(row, "7],") + 3, ',') + 1, NULL), 42 * 2.0 / 12870, 1e-12);
+
+    char config[512];
+    snprintf(config, sizeof config, "%sreport: {contests: [{name: All, between: [e, p]}]}", sweeps);
+    assert_contains(report_of(config, apart, NULL),
+                    "- On CartPole-v1, **`p[hidden=6]` did best** (");
+}
+
 static void a_sweep_of_algorithms_goes_by_their_names(void **state) {
     (void)state;
     const char *page = report_of("runs: 8\nexperiments: {all: {sweep: {algorithm: [es, ppo], "
@@ -261,7 +281,7 @@ static void two_hundred_experiments_stay_readable(void **state) {
     assert_true(strstr(page, "\n| `poor` | 8 |") < end);
     assert_contains(page, "figures/sweep-e.svg");
     assert_true(occurrences(page, "| `e[hidden=3,parents=2,step_size=4]` |") > 0);
-    assert_int_equal(occurrences(contents_of("r/comparisons.csv"), ",pair,"), 200 + 199);
+    assert_int_equal(occurrences(contents_of("r/comparisons.csv"), ",pair,"), 199 + 199);
 }
 
 int main(void) {
@@ -276,6 +296,7 @@ int main(void) {
         scratch_test(diverged_runs_are_counted_and_rank_last),
         scratch_test(unlike_measures_are_never_ranked),
         scratch_test(holm_runs_over_all_pairs_and_then_a_baseline),
+        scratch_test(best_cells_meet_and_pay_for_being_picked),
         scratch_test(a_sweep_of_algorithms_goes_by_their_names),
         scratch_test(a_swept_setting_is_tested_across_its_cells),
         scratch_test(published_figures_and_claims_are_judged),

@@ -171,7 +171,7 @@ static void holm_steps_down_and_never_reorders(void **state) {
         assert_int_equal(su_winner(&tests[i]), i == 1 ? -1 : 0);
     }
     su_test weighted[] = {
-        {.p = 0.01, .weight = 1}, {.p = 0.02, .weight = 4}, {.p = 0.3, .weight = 3}};
+        {.p = 0.01, .weight = 1}, {.p = 0.004, .weight = 4, .picks = 5}, {.p = 0.3, .weight = 3}};
     assert_true(su_holm(weighted, SU_COUNT_OF(weighted), sizeof *weighted));
     assert_near(weighted[1].p_holm, 0.02 * 8 / 4, 1e-15);
     assert_near(weighted[0].p_holm, 0.01 * 4 / 1, 1e-15);
