@@ -31,6 +31,7 @@ enum { MEAN_FITNESS, SPREAD, OWN_DIAGNOSTICS };
 typedef struct {
     int row; // the next to be scored
     int wins;
+    int longest;       // episode so far, in steps
     double mean_score; // of the generation's candidates
 } evolution_state;
 
@@ -147,12 +148,14 @@ static void start_from_saved_policy(su_evolution *run) {
     run->state->row = run->noisy ? FIRST_CANDIDATE : CHAMPION;
 }
 
+// Where the budget may be overshot, by how much must not depend on the threads.
 static int rows_an_advance(const su_evolution *run) {
     const su_task *task = run->training.task;
     const double work = ((double)run->genes + WORK_PER_NANOSECOND * task->type->step_cost) *
-                        su_task_max_steps(task);
-    const int busy = su_task_block_lanes(task) * su_worker_threads(run->training.worker);
-    return (int)SU_CLAMP(fmax(WORK_PER_ADVANCE / work, busy) / run->starts, 1, run->rows);
+                        su_task_usual_steps(task);
+    const int threads = su_limit_is_a_guard(task) ? 1 : su_worker_threads(run->training.worker);
+    const double episodes = fmax(WORK_PER_ADVANCE / work, su_task_block_lanes(task) * threads);
+    return (int)SU_CLAMP(episodes / run->starts, 1, run->rows);
 }
 
 su_evolution *su_evolution_create(const su_algorithm *algorithm, const su_training *training) {
@@ -218,12 +221,22 @@ static int waiting_probes(const su_evolution *run) {
     return run->survey ? su_survey_waiting(run->survey) : 0;
 }
 
-// How many probes or rows come next: no more than the budget is sure to cover.
-static int affordable(const su_evolution *run) {
+// Those that the budget is sure to cover; or, where no episode comes near the time limit, those
+// that it covers if none is longer than any before.
+static int64_t affordable_episodes(const su_evolution *run) {
     const su_progress *progress = run->training.progress;
-    const int64_t episode_cost =
-        progress->budget.unit == SU_STEPS ? su_task_max_steps(run->training.task) : 1;
-    const int64_t episodes = SU_MAX(su_progress_left(progress), 0) / episode_cost;
+    const su_task *task = run->training.task;
+    const int64_t left = SU_MAX(su_progress_left(progress), 0);
+    if (progress->budget.unit == SU_EPISODES)
+        return left;
+    if (!su_limit_is_a_guard(task))
+        return left / su_task_max_steps(task);
+    return run->state->longest ? left / run->state->longest : run->starts;
+}
+
+// How many probes or rows come next.
+static int affordable(const su_evolution *run) {
+    const int64_t episodes = affordable_episodes(run);
     if (waiting_probes(run))
         return (int)SU_MIN(episodes, waiting_probes(run));
     return (int)SU_MIN(episodes / run->starts, SU_MIN(run->batch, run->rows - run->state->row));
@@ -259,6 +272,7 @@ static double spend(const su_evolution *run, const su_episode *episodes, int cou
     for (int i = 0; i < count; i++) {
         sum += episodes[i].score;
         steps += episodes[i].steps;
+        run->state->longest = SU_MAX(run->state->longest, episodes[i].steps);
     }
     su_before_steps(&run->training, steps);
     run->training.progress->steps += steps;

@@ -14,7 +14,7 @@ int su_evolution_pack_size(const su_algorithm *algorithm, const void *settings,
 su_evolution *su_evolution_create(const su_algorithm *algorithm, const su_training *training);
 su_evolution_pack *su_evolution_pack_create(su_arena *arena, su_evolution *const *runs, int count);
 
-// Scores up to a generation of each run, within a small fraction of a second and never past a
+// Scores up to a generation of each run, within a small fraction of a second and within its
 // budget. False once all budgets are spent. No run's result depends on the others.
 bool su_evolution_advance(su_evolution_pack *pack);
 

@@ -41,7 +41,8 @@ static bool covers_a_generation(const su_plan *plan, int population, su_error *e
                    episodes);
     // An episode may end on its first step, but is begun only if the budget covers its longest.
     const int longest = su_task_max_steps(plan->task);
-    const double least = episodes + (double)starts * (longest - 1);
+    const double least =
+        episodes + (su_limit_is_a_guard(plan->task) ? 0 : starts * (longest - 1.0));
     return amount >= least || su_fail_setting(error, "budget",
                                               "%.0f steps would train nothing, as the first "
                                               "generation needs %.0f episodes, and max_steps is %d",

@@ -57,5 +57,10 @@ int su_evolution_starts(const void *settings, const su_task *task);
 // Whether the inputs' scaling is measured; otherwise it is the task's own, or the saved policy's.
 bool su_evolution_measures(const su_evolution_settings *settings, const su_task *task);
 
+// Whether the task ends its own episodes, long before its time limit.
+static inline bool su_limit_is_a_guard(const su_task *task) {
+    return su_task_usual_steps(task) < su_task_max_steps(task);
+}
+
 // What every optimiser's `accepts` ends with.
 bool su_evolution_accepts(const su_plan *plan, int population, su_error *error);
