@@ -1,4 +1,4 @@
-# Every algorithm with its defaults, for as many steps as Okada's evolution strategy gets.
+# Nine algorithms with their defaults, for as many steps as Okada's evolution strategy gets.
 title: Nine algorithms on both Acrobot tasks, at equal steps
 runs: 10
 

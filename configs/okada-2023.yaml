@@ -11,7 +11,6 @@ experiments:
     offspring: 10
     parents: 5
     step_size: 1.0
-    starts: 1
     gene_range: 10
     activation: tanh
     precision: float64

@@ -7,6 +7,9 @@
 // Only the fitter probes count: the others may let the plant run far from where it should be.
 enum { KEPT_PROBES = 6 };
 
+// More inputs than this share the variance of so many, or every unit would saturate.
+enum { FULL_SIZE_INPUTS = 8 };
+
 typedef struct {
     int rounds_left, scored;
     double scores[SU_PROBES];
@@ -40,7 +43,8 @@ su_survey *su_survey_create(const su_training *training, su_policy *policy, doub
     su_arena *arena = training->arena;
     const int inputs = policy->shape.width[0];
     su_survey survey = {.policy = policy,
-                        .deviation = (float)deviation,
+                        .deviation =
+                            (float)(deviation * sqrt(fmin(1, (double)FULL_SIZE_INPUTS / inputs))),
                         .never_settles = never_settles && !training->start_from,
                         .random = su_random_split_by_name(&training->random, "survey"),
                         .genes = su_shape_parameters(&policy->shape)};

@@ -10,7 +10,8 @@ enum { SU_PROBES = 16, SU_SURVEY_ROUNDS = 3 };
 
 typedef struct su_survey su_survey;
 
-// It writes the scaling of `policy`, which then gives each input a deviation of `deviation`. One
+// It writes the scaling of `policy`, which then gives each input a deviation of `deviation`, or
+// less where there are many. One
 // that `never_settles` goes on measuring the candidates' episodes. With a policy to start from
 // there are no probes. NULL if the arena fails.
 su_survey *su_survey_create(const su_training *training, su_policy *policy, double deviation,
