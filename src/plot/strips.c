@@ -2,7 +2,7 @@
 
 #include "core/numeric.h"
 
-enum { TOP = 14, MAX_NAME = 330, MAX_REMARK = 160, CROWD = 40 };
+enum { TOP = 14, MAX_NAME = 440, MAX_REMARK = 160, CROWD = 40 };
 
 static void draw_dots(su_figure *figure, const su_panel *row, const su_strip *strip) {
     su_pen pen = su_pen_down(figure);

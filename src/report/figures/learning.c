@@ -128,10 +128,14 @@ static const char *remarks(su_report *report, bool of_validation) {
     const su_cast *cast = su_cast_tasks(report);
     bool is_cut = false, differ = false, lack_curves = false, lack_runs = false;
     for (size_t t = 0; cast && t < report->tasks.count; t++, cast++) {
+        const char *key = NULL;
         is_cut |= cast->count < cast->task->count;
         for (const su_actor *actor = cast->actors; actor < cast->actors + cast->count; actor++) {
             const su_entry *entry = actor->entry;
-            differ |= strcmp(entry->validation_key, cast->actors->entry->validation_key) != 0;
+            if (is_validated(entry)) {
+                differ |= key && strcmp(entry->validation_key, key) != 0;
+                key = entry->validation_key;
+            }
             lack_curves |= entry->test->count && !is_validated(entry);
             lack_runs |= entry->diverged + entry->untrained > 0;
         }
@@ -141,8 +145,8 @@ static const char *remarks(su_report *report, bool of_validation) {
         is_cut ? " Of many experiments, these are the best held out, and each method's best." : "",
         lack_runs ? " Runs that diverged or never trained are left out." : "",
         of_validation && lack_curves ? " Experiments that were not validated have no line." : "",
-        of_validation && differ ? " Each is validated under its own training conditions, which "
-                                  "differ, so only the held-out scores rank them."
+        of_validation && differ ? " Their validations differ in conditions or starts, so only the "
+                                  "held-out scores rank them."
                                 : "");
 }
 

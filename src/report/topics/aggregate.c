@@ -212,10 +212,14 @@ static void show_division(const league *l, const method *const *members, size_t 
             su_axis_include(&levels, task->sorted[task->count - 1]);
         }
     }
-    for (size_t i = 0; i < shown && chart.line_count < SU_STYLES; i++)
-        if (members[i]->actor)
+    // Past a dozen methods, tasks reuse styles, and the better method keeps one here.
+    bool taken[SU_STYLES] = {false};
+    for (size_t i = 0; i < shown; i++)
+        if (members[i]->actor && !taken[members[i]->actor->style]) {
+            taken[members[i]->actor->style] = true;
             chart.lines[chart.line_count++] =
                 profile_of(arena, members[i], &levels, shown <= MAX_BANDS);
+        }
     su_print(report, "**Over %s**%s:\n\n", su_markdown_text(arena, task_list(l, members[0], ", ")),
              shown < count ? su_format(arena, ", the best %zu of %zu methods", shown, count) : "");
     su_figure iqms = {"aggregate", "", .title = "Normalised score across tasks"};
@@ -312,8 +316,10 @@ static void state_finding(const league *l, const duel *duels, size_t count) {
     su_text_printf(findings, "- Across %zu tasks, %s has the highest normalised score, %s. ",
                    leader->own_count, su_markdown_name(arena, plain_name(leader)),
                    estimate_text(arena, leader->iqm));
-    su_text_printf(findings,
-                   beaten ? "It beat " : "The data cannot tell that it beats another method");
+    su_text_printf(findings, "%s",
+                   beaten                    ? "It beat "
+                   : l->count > MAX_COMPARED ? "The data cannot tell it from the next best"
+                                             : "The data cannot tell that it beats another method");
     for (const duel *d = duels; d < duels + count; d++)
         if (d->a == leader && su_winner(&d->test))
             su_text_printf(findings, "%s%s", su_list_joint(named++, beaten),
