@@ -63,8 +63,6 @@ typedef struct {
 } sitting;
 
 static void note_metrics(su_episode *episode, const su_envs *envs, int lane) {
-    if (!((envs->terminated | envs->truncated) >> lane & 1))
-        return;
     double *values = episode->notes;
     for (int i = 0; i < envs->task->type->metric_count; i++)
         values[i] = su_envs_metric(envs, lane, i);
@@ -100,7 +98,7 @@ static su_player *create_player(su_arena *arena, const sitting *s, const su_poli
     su_player *player =
         su_player_create(arena, policy, false, s->task, SU_FLOAT64, SU_HELD_OUT, worker);
     if (player && s->watched) {
-        player->after_step = note_metrics;
+        player->at_end = note_metrics;
         for (int i = 0; i < su_worker_threads(worker); i++)
             su_envs_watch(player->stages[i].envs, arena);
     }

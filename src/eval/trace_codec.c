@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/numeric.h"
 #include "eval/trace.h"
 
 // A column begins with one of these. SMALL + n stands for a constant n, and nothing follows it.
@@ -33,25 +34,42 @@ static bool same_column(matrix m, size_t a, size_t b) {
     return true;
 }
 
-static uint32_t code_of(double value, const float range[2]) {
-    const double span = (double)range[1] - range[0];
-    return !isfinite(value) ? NAN_CODE
-           : span > 0       ? (uint32_t)lrint((value - range[0]) / span * TOP_CODE)
-                            : 0;
+static uint32_t code_of(double value, double low, double codes_per_unit) {
+    return isfinite(value) ? (uint32_t)lrint((value - low) * codes_per_unit) : NAN_CODE;
+}
+
+static void put_codes(su_text *bytes, matrix m, size_t column) {
+    float range[2] = {INFINITY, -INFINITY};
+    for (size_t row = 0; row < m.rows; row++) {
+        const float value = *cell(m, row, column);
+        if (isfinite(value)) {
+            range[0] = SU_MIN(range[0], value);
+            range[1] = SU_MAX(range[1], value);
+        }
+    }
+    su_text_append(bytes, range, sizeof range);
+    const double span = (double)range[1] - range[0], scale = span > 0 ? TOP_CODE / span : 0;
+    char pairs[256 * PAIR_SIZE];
+    size_t length = 0;
+    for (size_t row = 0; row < m.rows; row += 2) {
+        uint32_t pair = code_of(*cell(m, row, column), range[0], scale);
+        if (row + 1 < m.rows)
+            pair |= code_of(*cell(m, row + 1, column), range[0], scale) << CODE_BITS;
+        memcpy(pairs + length, &pair, PAIR_SIZE);
+        length += PAIR_SIZE;
+        if (length == sizeof pairs || row + 2 >= m.rows) {
+            su_text_append(bytes, pairs, length);
+            length = 0;
+        }
+    }
 }
 
 static void put_column(su_text *bytes, matrix m, size_t column) {
-    float range[2] = {INFINITY, -INFINITY};
-    bool constant = true;
-    for (size_t row = 0; row < m.rows; row++) {
-        const float value = *cell(m, row, column);
-        constant &= value == *cell(m, 0, column);
-        if (isfinite(value)) {
-            range[0] = fminf(range[0], value);
-            range[1] = fmaxf(range[1], value);
-        }
-    }
     const float first = *cell(m, 0, column);
+    size_t same = 0;
+    while (same < m.rows && *cell(m, same, column) == first)
+        same++;
+    const bool constant = same == m.rows;
     if (constant && first >= 0 && first <= MOST_SMALL && first == floorf(first)) {
         su_text_append(bytes, &(uint8_t){(uint8_t)(SMALL + first)}, 1);
         return;
@@ -61,16 +79,10 @@ static void put_column(su_text *bytes, matrix m, size_t column) {
         twin++;
     const uint8_t form = constant ? CONSTANT : twin < column ? REPEAT : QUANTIZED;
     su_text_append(bytes, &form, sizeof form);
-    if (form != QUANTIZED) {
+    if (form == QUANTIZED)
+        put_codes(bytes, m, column);
+    else
         su_text_append(bytes, constant ? (const void *)&first : &twin, sizeof twin);
-        return;
-    }
-    su_text_append(bytes, range, sizeof range);
-    for (size_t row = 0; row < m.rows; row += 2) {
-        const uint32_t second = row + 1 < m.rows ? code_of(*cell(m, row + 1, column), range) : 0;
-        const uint32_t pair = code_of(*cell(m, row, column), range) | second << CODE_BITS;
-        su_text_append(bytes, &pair, PAIR_SIZE);
-    }
 }
 
 static void put_names(su_text *bytes, const char *const *names, int count) {

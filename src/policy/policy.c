@@ -122,15 +122,6 @@ bool su_policy_label(su_policy *policy, const su_policy *from, su_error *error) 
                               error);
 }
 
-bool su_policy_needs_format_2(const su_policy *policy) {
-    return policy->history > 1 || policy->spaces ||
-           (policy->head == SU_HEAD_CHOICES && policy->control_size > 1);
-}
-
-bool su_policy_rounds(const su_policy *policy) {
-    return policy->levels && su_head_squashes(policy->head) && su_policy_needs_format_2(policy);
-}
-
 su_bounds su_policy_bounds(const su_policy *policy, int control) {
     if (su_head_squashes(policy->head))
         return (su_bounds){policy->control_low[control], policy->control_high[control]};

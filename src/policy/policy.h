@@ -67,10 +67,15 @@ static inline int su_policy_reading_size(const su_policy *policy) {
 size_t su_policy_table_size(const su_policy *policy);
 
 // Whether a reader of swingup-policy/1 would misread it.
-bool su_policy_needs_format_2(const su_policy *policy);
+static inline bool su_policy_needs_format_2(const su_policy *policy) {
+    return policy->history > 1 || policy->spaces ||
+           (policy->head == SU_HEAD_CHOICES && policy->control_size > 1);
+}
 
 // Whether it ends by taking the nearest of its `levels`. One of format 1 leaves that to the task.
-bool su_policy_rounds(const su_policy *policy);
+static inline bool su_policy_rounds(const su_policy *policy) {
+    return policy->levels && su_head_squashes(policy->head) && su_policy_needs_format_2(policy);
+}
 
 // The least and the most that one of its controls can be.
 typedef struct {

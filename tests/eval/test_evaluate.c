@@ -1,6 +1,8 @@
 // Scores, validation and traces, against episodes that the tests play by themselves.
 #include "support/random_policy.h"
 
+#include <float.h>
+
 #include "eval/trace.h"
 #include "eval/validator.h"
 #include "policy/origin.h"
@@ -105,6 +107,29 @@ static void episodes_are_those_of_a_controller_on_the_test_starts(void **state) 
         changed(pendulum, "conditions.sensor_noise", "0.05");
         assert_scored_as_by_hand(changed(pendulum, "conditions.delay", "[0, 2]"), head, 3);
     }
+}
+
+// The nearest float to 0.3 is above it, where the task's reward is NaN.
+static void a_saturated_control_stays_within_the_declared_bound(void **state) {
+    (void)state;
+    su_task *task = gauge();
+    for (su_head head = SU_HEAD_TANH; head <= SU_HEAD_CLIP; head++) {
+        su_policy *policy = policy_for(task, head);
+        policy->parameters[su_shape_parameters(&policy->shape) - 1] = 50;
+        su_controller *single = su_controller_create(policy, SU_FLOAT32, NULL);
+        const float observation[10] = {0};
+        double control[2];
+        su_policy_act(policy, control, observation);
+        su_controller_act(single, control + 1, observation, 1);
+        for (int i = 0; i < 2; i++)
+            assert_true(control[i] <= 0.3 && control[i] > 0.3 - 1e-7);
+        su_evaluation e;
+        assert_true(su_policy_evaluate(&e, policy, task, 0, 10, NULL));
+        assert_int_equal(e.failed, 0);
+        su_controller_destroy(single);
+        su_policy_destroy(policy);
+    }
+    su_task_destroy(task);
 }
 
 static void failed_episodes_are_counted_and_leave_no_spread(void **state) {
@@ -224,8 +249,8 @@ static void assert_same_trace(const su_trace *a, const su_trace *b) {
     for (int i = 0; i < a->rows * a->mark_count; i++) {
         const su_mark m = a->marks[i], n = b->marks[i];
         assert_true(m.kind == n.kind && m.ink == n.ink);
-        assert_near(fabs(m.x - n.x) + fabs(m.y - n.y) + fabs(m.x2 - n.x2) + fabs(m.y2 - n.y2) +
-                        fabs(m.size - n.size),
+        assert_near(fabsf(m.x - n.x) + fabsf(m.y - n.y) + fabsf(m.x2 - n.x2) + fabsf(m.y2 - n.y2) +
+                        fabsf(m.size - n.size),
                     0, 5e-3);
     }
 }
@@ -262,6 +287,33 @@ static void a_stored_trace_with_its_drawing_is_smaller_than_its_floats(void **st
         if (!*type)
             break;
     }
+}
+
+static void a_long_trace_keeps_its_extremes_and_its_gaps(void **state) {
+    (void)state;
+    enum { ROWS = SU_MAX_TRACE_STEPS + 1 };
+    float values[ROWS][3];
+    for (int row = 0; row < ROWS; row++) {
+        values[row][0] = row % 2 ? FLT_MAX : -FLT_MAX;
+        values[row][1] = row % 7 ? 1e6F + (float)row : INFINITY;
+        values[row][2] = NAN;
+    }
+    su_trace back, trace = {.rows = ROWS,
+                            .columns = 3,
+                            .names = (const char *[]){"a", "b", "c"},
+                            .values = *values};
+    su_arena arena = {0};
+    su_text bytes = {0};
+    su_trace_encode(&bytes, &trace);
+    assert_true(su_trace_decode(&back, &arena, bytes.bytes, bytes.length));
+    for (int row = 0; row < ROWS; row++) {
+        const float *value = back.values + 3 * row;
+        assert_near(value[0], values[row][0], 0);
+        assert_true(row % 7 ? fabsf(value[1] - values[row][1]) < 0.2F : isnan(value[1]));
+        assert_true(isnan(value[2]));
+    }
+    su_text_free(&bytes);
+    su_arena_free(&arena);
 }
 
 static void a_plugin_takes_the_settings_and_history_that_trained_a_policy(void **state) {
@@ -306,12 +358,14 @@ static void a_policy_from_before_a_setting_gets_its_earlier_value(void **state) 
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(episodes_are_those_of_a_controller_on_the_test_starts),
+        cmocka_unit_test(a_saturated_control_stays_within_the_declared_bound),
         cmocka_unit_test(failed_episodes_are_counted_and_leave_no_spread),
         cmocka_unit_test(huge_rewards_keep_their_mean_and_spread),
         cmocka_unit_test(a_task_is_measured_by_what_it_declares),
         cmocka_unit_test(the_acrobots_metrics_keep_their_values),
         cmocka_unit_test(validation_has_starts_of_its_own),
         cmocka_unit_test(a_stored_trace_with_its_drawing_is_smaller_than_its_floats),
+        cmocka_unit_test(a_long_trace_keeps_its_extremes_and_its_gaps),
         cmocka_unit_test(a_plugin_takes_the_settings_and_history_that_trained_a_policy),
         cmocka_unit_test(a_policy_from_before_a_setting_gets_its_earlier_value),
     };

@@ -6,7 +6,7 @@ import onnx
 import onnxruntime
 import pytest
 import replay
-from conftest import ROOT, swingup, train, write_policy
+from conftest import ROOT, run, swingup, train, write_policy
 
 
 def compare(path, folder, observations):
@@ -73,6 +73,24 @@ def test_a_history_is_a_stacked_input_with_names(tmp_path):
 def test_the_largest_sizes_agree(head, tmp_path):
     path = write_policy(tmp_path / "policy.safetensors", head, "relu", 256, inputs=4096)
     compare(path, tmp_path, observations(5, 4096))
+
+
+@pytest.mark.parametrize("algorithm", ["es", "ppo", "actor-critic"])
+def test_a_bound_that_is_no_float32_holds_in_both_exports(algorithm, tmp_path):
+    """The task pays most for a control of 0.3, and the nearest float32 is above that."""
+    experiment = {"task": str(ROOT / "build/tests/cli/gauge.so"), "algorithm": algorithm}
+    experiment |= {"hidden": [4], "budget": {"steps": 30000}}
+    (row,) = train(tmp_path, json.dumps({"runs": 1, "experiments": {"a": experiment}}))
+    inputs = np.linspace(-1, 1, 50, dtype=np.float32)[:, None] + np.arange(10, dtype=np.float32)
+    assert 0.3 - 1e-7 < float(compare(row["policy"], tmp_path, inputs).max()) <= 0.3
+    swingup("export", row["policy"], "-o", tmp_path / "valve.h")
+    (tmp_path / "main.c").write_text(
+        '#include <stdio.h>\n#include "valve.h"\n'
+        "int main(void) { float x[10] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9}, u;"
+        ' valve_act(&u, x); printf("%.17g", u); }'
+    )
+    run("cc", tmp_path / "main.c", "-o", tmp_path / "main", "-lm")
+    assert 0.3 - 1e-7 < float(run(tmp_path / "main")) <= 0.3
 
 
 DIALS = """
