@@ -130,12 +130,16 @@ bool su_file_examine(const char *path, bool (*use)(const char *, size_t, const v
     struct stat status;
     const bool regular = fstat(file, &status) == 0 && S_ISREG(status.st_mode);
     const size_t size = regular ? (size_t)status.st_size : 0;
-    char *bytes = size ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : MAP_FAILED;
+    // Mapping costs more than reading a small file.
+    char small[1 << 16];
+    const bool maps = size > sizeof small;
+    char *bytes = maps ? mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0) : small;
+    const bool got =
+        regular && (maps ? bytes != MAP_FAILED : read(file, small, size) == (ssize_t)size);
     close(file);
-    if (bytes == MAP_FAILED)
-        return regular && size == 0 && use("", 0, context);
-    const bool verdict = use(bytes, size, context);
-    munmap(bytes, size);
+    const bool verdict = got && use(bytes, size, context);
+    if (got && maps)
+        munmap(bytes, size);
     return verdict;
 }
 

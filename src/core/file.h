@@ -74,7 +74,7 @@ bool su_begins_with(const char *bytes, size_t size, const void *text);
 bool su_is_start_of(const char *bytes, size_t size, const void *contents);
 bool su_is_all_of(const char *bytes, size_t size, const void *contents);
 
-// Calls `use` on the file's bytes, which are mapped rather than read. False if it cannot be opened,
+// Calls `use` on the file's bytes, however many. False if it cannot be opened,
 // is no regular file, or `use` says so.
 bool su_file_examine(const char *path, bool (*use)(const char *, size_t, const void *context),
                      const void *context);

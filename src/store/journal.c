@@ -191,25 +191,37 @@ const su_journal_entry *su_journal_find_run(const su_journal *journal, uint64_t 
     return count && entries[count - 1].run == run ? &entries[count - 1] : NULL;
 }
 
-bool su_journal_frame(su_frame *frame, const su_journal *journal, const su_journal_entry *entry) {
-    char bytes[SU_LARGEST_FRAME];
-    const ssize_t got = pread(journal->file, bytes, sizeof bytes, (off_t)entry->offset);
-    return got > 0 && su_frame_parse(frame, bytes, (size_t)got, UINT64_MAX);
+bool su_record_open(su_record *record, const su_journal *journal, const su_journal_entry *entry) {
+    const ssize_t got =
+        entry ? pread(journal->file, record->start, sizeof record->start, (off_t)entry->offset) : 0;
+    record->journal = journal;
+    record->entry = entry;
+    record->start_size = got > 0 ? (size_t)got : 0;
+    return su_frame_parse(&record->frame, record->start, record->start_size, UINT64_MAX);
 }
 
-bool su_journal_read(su_text *bytes, const su_journal *journal, const su_journal_entry *entry,
-                     const su_part *part) {
-    const size_t start = bytes->length;
+bool su_record_read(su_text *bytes, const su_record *record, const su_part *part) {
+    const size_t first = bytes->length;
+    if (part->offset < record->start_size)
+        su_text_append(bytes, record->start + part->offset,
+                       SU_MIN(part->size, record->start_size - part->offset));
     char piece[1 << 15];
-    for (size_t done = 0; done < part->size; done = bytes->length - start) {
-        const ssize_t got = pread(journal->file, piece, SU_MIN(sizeof piece, part->size - done),
-                                  (off_t)(entry->offset + part->offset + done));
-        if (got > 0)
-            su_text_append(bytes, piece, (size_t)got);
-        if (got <= 0 || bytes->failed)
+    for (size_t done; !bytes->failed && (done = bytes->length - first) < part->size;) {
+        const ssize_t got =
+            pread(record->journal->file, piece, SU_MIN(sizeof piece, part->size - done),
+                  (off_t)(record->entry->offset + part->offset + done));
+        if (got <= 0)
             return false;
+        su_text_append(bytes, piece, (size_t)got);
     }
-    return su_checksum(part->size ? bytes->bytes + start : "", part->size, 0) == part->checksum;
+    return !bytes->failed &&
+           su_checksum(part->size ? bytes->bytes + first : "", part->size, 0) == part->checksum;
+}
+
+bool su_record_part(su_text *bytes, const su_record *record, const char *tag) {
+    const su_part *part = su_frame_find(&record->frame, tag);
+    bytes->length = 0;
+    return !part || su_record_read(bytes, record, part);
 }
 
 bool su_journal_append(su_journal *journal, const su_text *record, su_error *error) {
@@ -226,14 +238,12 @@ bool su_journal_append(su_journal *journal, const su_text *record, su_error *err
 }
 
 json_t *su_journal_document(const su_journal *journal, uint64_t key) {
-    const su_journal_entry *entry = su_journal_find_run(journal, key, 0);
-    su_frame frame;
-    const su_part *part =
-        entry && su_journal_frame(&frame, journal, entry) ? su_frame_find(&frame, "json") : NULL;
+    su_record record;
     su_text text = {0};
-    json_t *document = part && su_journal_read(&text, journal, entry, part)
-                           ? json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES, NULL)
-                           : NULL;
+    const bool read = su_record_open(&record, journal, su_journal_find_run(journal, key, 0)) &&
+                      su_record_part(&text, &record, "json");
+    json_t *document =
+        read ? json_loadb(text.bytes, text.length, JSON_REJECT_DUPLICATES, NULL) : NULL;
     su_text_free(&text);
     return document;
 }

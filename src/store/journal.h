@@ -37,11 +37,23 @@ const su_journal_entry *su_journal_find(size_t *count, const su_journal *journal
 // NULL if the index has no such run.
 const su_journal_entry *su_journal_find_run(const su_journal *journal, uint64_t key, int run);
 
-bool su_journal_frame(su_frame *frame, const su_journal *journal, const su_journal_entry *entry);
+// One record, open for reading.
+typedef struct {
+    const su_journal *journal;
+    const su_journal_entry *entry;
+    su_frame frame;
+    char start[1 << 14]; // which holds the frame, and usually all but the traces and the policies
+    size_t start_size;
+} su_record;
+
+// False if its frame is damaged, or `entry` is NULL.
+bool su_record_open(su_record *record, const su_journal *journal, const su_journal_entry *entry);
 
 // Appends the part. False if it cannot be read or fails its checksum.
-bool su_journal_read(su_text *bytes, const su_journal *journal, const su_journal_entry *entry,
-                     const su_part *part);
+bool su_record_read(su_text *bytes, const su_record *record, const su_part *part);
+
+// The same by its tag, but it replaces `bytes`. They stay empty if the record has no such part.
+bool su_record_part(su_text *bytes, const su_record *record, const char *tag);
 
 // Safe from several threads. It neither syncs nor updates the index.
 bool su_journal_append(su_journal *journal, const su_text *record, su_error *error);

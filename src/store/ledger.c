@@ -126,13 +126,13 @@ static bool is_among(const char *bytes, size_t size, const void *checksums) {
     return json_object_get(checksums, checksum_text(bytes, size).text);
 }
 
-// A file that is about to take its name.
+// The new bytes of one file.
 typedef struct {
     su_ledger *ledger;
-    const char *name, *path;
-    su_word checksum;
+    const char *name;
+    su_draft *draft; // that holds them, or NULL
     su_text contents;
-    su_error *error;
+    su_error error;
 } arrival;
 
 static bool is_replaceable(const char *bytes, size_t size, const void *context) {
@@ -148,51 +148,62 @@ static void pass_notice(void *context, const char *message) {
         su_notify(ledger->listener, "%s", message);
 }
 
-static bool make_way(const char *bytes, size_t size, const void *context) {
+static bool replace(arrival *a, const char *path) {
+    su_draft *draft = a->draft;
+    a->draft = NULL;
+    return draft ? su_draft_commit(draft, false, &a->error)
+                 : su_file_write(path, &a->contents, &a->error);
+}
+
+static bool arrive(const char *bytes, size_t size, const void *context) {
     arrival *a = (arrival *)context;
     su_ledger *ledger = a->ledger;
     a->contents = (su_text){.bytes = (char *)bytes, .length = size};
-    a->checksum = checksum_text(bytes, size);
+    const su_path path = su_path_in(ledger->folder.text, a->name);
+    const su_word checksum = checksum_text(bytes, size);
     const su_guard guard = {.is_ours = is_replaceable,
                             .context = a,
                             .if_foreign = SU_SET_ASIDE,
                             .listener = su_ledger_lists(ledger, a->name)
                                             ? ledger->listener
                                             : (su_listener){pass_notice, ledger}};
-    return su_file_claim(a->path, &guard, a->error) &&
-           (dprintf(ledger->file, "%s %s\n", a->checksum.text, a->name) > 0 ||
-            su_fail_errno(a->error, "cannot write %s/" SU_LEDGER_FILE, ledger->folder.text));
+    const bool same = su_file_examine(path.text, su_is_all_of, &a->contents);
+    if (!same && !su_file_claim(path.text, &guard, &a->error))
+        return false;
+    if (!json_object_get(json_object_get(ledger->known, a->name), checksum.text) &&
+        dprintf(ledger->file, "%s %s\n", checksum.text, a->name) < 0)
+        return su_fail_errno(&a->error, "cannot write %s/" SU_LEDGER_FILE, ledger->folder.text);
+    remember(ledger, a->name, checksum.text);
+    if (!same && !replace(a, path.text))
+        return false;
+    json_object_del(ledger->known, a->name);
+    remember(ledger, a->name, checksum.text);
+    return json_object_set_new(ledger->written, a->name, json_null()) == 0 ||
+           su_fail_memory(&a->error);
+}
+
+static bool report(const arrival *a, su_error *error) {
+    return a->error.status == SU_OK || su_fail(error, a->error.status, "%s", a->error.message);
 }
 
 bool su_ledger_commit(su_ledger *ledger, const char *name, su_draft *draft, su_error *error) {
-    su_error cause = {0};
-    arrival a = {.ledger = ledger, .name = name, .path = draft->path.text, .error = &cause};
-    if (fflush(draft->file) != 0 || ferror(draft->file) ||
-        !su_file_examine(draft->temporary.text, make_way, &a)) {
-        if (cause.status == SU_OK)
-            su_fail_errno(error, "cannot write %s", a.path);
-        else if (error)
-            *error = cause;
+    arrival a = {.ledger = ledger, .name = name, .draft = draft};
+    const bool arrived = fflush(draft->file) == 0 && !ferror(draft->file) &&
+                         su_file_examine(draft->temporary.text, arrive, &a);
+    if (!arrived && a.error.status == SU_OK)
+        su_fail_errno(&a.error, "cannot write %s", draft->path.text);
+    if (a.draft)
         su_draft_discard(draft);
-        return false;
-    }
-    if (!su_draft_commit(draft, false, error))
-        return false;
-    json_object_del(ledger->known, name);
-    remember(ledger, name, a.checksum.text);
-    return json_object_set_new(ledger->written, name, json_null()) == 0 || su_fail_memory(error);
+    return report(&a, error);
 }
 
 bool su_ledger_write(su_ledger *ledger, const char *name, const su_text *contents,
                      su_error *error) {
-    su_draft draft;
     if (contents->failed)
         return su_fail_memory(error);
-    if (!su_draft_open(&draft, su_path_in(ledger->folder.text, name).text, error))
-        return false;
-    if (contents->length)
-        fwrite(contents->bytes, contents->length, 1, draft.file);
-    return su_ledger_commit(ledger, name, &draft, error);
+    arrival a = {.ledger = ledger, .name = name};
+    arrive(contents->bytes, contents->length, &a);
+    return report(&a, error);
 }
 
 bool su_ledger_lists(const su_ledger *ledger, const char *name) {

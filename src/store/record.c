@@ -86,18 +86,6 @@ void su_record_encode(su_text *record, uint64_t key, const su_run_output *output
     su_record_seal(record, &draft);
 }
 
-bool su_record_open(su_record *record, const su_journal *journal, const su_journal_entry *entry) {
-    record->journal = journal;
-    record->entry = entry;
-    return entry && su_journal_frame(&record->frame, journal, entry);
-}
-
-bool su_record_part(su_text *bytes, const su_record *record, const char *tag) {
-    const su_part *part = su_frame_find(&record->frame, tag);
-    bytes->length = 0;
-    return !part || su_journal_read(bytes, record->journal, record->entry, part);
-}
-
 // Takes one part after another apart. `failed` sticks, and what is taken after that is zero.
 typedef struct {
     const su_record *record;
@@ -277,7 +265,7 @@ static bool copy_parts(su_record_draft *draft, const su_record *record, const ch
     bool read = true;
     for (const su_part *part = frame->parts; part < frame->parts + frame->part_count; part++)
         if (!except || strcmp(part->tag, except) != 0) {
-            read &= su_journal_read(&draft->body, record->journal, record->entry, part);
+            read &= su_record_read(&draft->body, record, part);
             su_record_end_part(draft, part->tag);
         }
     return read;

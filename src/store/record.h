@@ -16,19 +16,7 @@ extern const char *const su_first_measures[];
 void su_record_encode(su_text *record, uint64_t key, const su_run_output *output,
                       const su_platform *platform);
 
-// A record of the journal.
-typedef struct {
-    const su_journal *journal;
-    const su_journal_entry *entry;
-    su_frame frame;
-} su_record;
-
 // All that follow are false if what they read is damaged, or if memory runs out.
-bool su_record_open(su_record *record, const su_journal *journal, const su_journal_entry *entry);
-
-// Replaces `bytes`, which stay empty if the record has no such part.
-bool su_record_part(su_text *bytes, const su_record *record, const char *tag);
-
 bool su_record_result(su_run_result *result, su_platform *platform, su_arena *arena,
                       const su_record *record);
 

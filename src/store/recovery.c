@@ -18,7 +18,7 @@ typedef struct {
     su_holdings *held;
     json_t *listed;
     su_text bytes;
-    tally damaged, lost, restored, surplus, foreign, useless, unvalidated, unscorable;
+    tally damaged, lost, restored, surplus, foreign, useless, unvalidated, unscored, unscorable;
 } recovery;
 
 static void add(tally *things, const char *experiment, int run) {
@@ -86,8 +86,8 @@ static void keep_run(recovery *r, size_t index, const su_run_result *run,
         su_run_curve(run, SU_VALIDATION).count == 0)
         add(&r->unvalidated, experiment->name, run->run);
     const bool unscored = lacks_robustness(run, experiment);
-    if (unscored && holding->task_is_gone)
-        add(&r->unscorable, experiment->name, run->run);
+    if (unscored)
+        add(holding->task_is_gone ? &r->unscorable : &r->unscored, experiment->name, run->run);
     holding->states[run->run] = unscored && !holding->task_is_gone ? SU_UNSCORED : SU_FINISHED;
     held->kept++;
     held->kept_diverged += run->status == SU_RUN_DIVERGED;
@@ -205,6 +205,7 @@ static void announce_all(const recovery *r) {
              "differ from what those would have given");
     announce(r, &r->unvalidated,
              "trained without validation, so it has no validation curve and no best policy");
+    announce(r, &r->unscored, "will be scored for the new `robustness` values, without training");
     announce(r, &r->unscorable,
              "the task has changed since, so new `robustness` values are left out");
     announce(r, &r->useless,

@@ -215,7 +215,7 @@ static void parts_from_a_later_release_are_passed_over_and_kept(void **state) {
         "runs: 1\nexperiments: {a: " TINY_ES(", robustness: {task.mass1: [2]}") "}";
     const attempt again = train("out", VARIED);
     assert_int_equal(again.progress.kept, 1);
-    assert_string_equal(again.notices, "");
+    assert_null(strstr(again.notices, "damaged"));
     train("whole", VARIED);
     assert_same_results("out", "whole");
     bytes = read_file("out/runs.journal");

@@ -2,7 +2,7 @@
 #include <stdio.h>
 
 #include "policy/policy_file.h"
-#include "store/results.h"
+#include "store/description.h"
 #include "store/studies.h"
 
 #define FIXTURE SOURCE_ROOT "/tests/store/format-1"
@@ -19,6 +19,10 @@ static void format_1_describes_its_study(void **state) {
     assert_string_equal(td->algorithm, "actor-critic");
     assert_string_equal(su_pair_find(td->task_settings, td->task_setting_count, "max_steps"), "10");
     assert_true(!td->evolved && td->budget.unit == SU_EPISODES && td->budget.amount == 3);
+    assert_true(td->test.seed == 3 && td->test.episodes == 100 && td->algorithm_revision == 0);
+    assert_string_equal(su_pair_find(td->settings, td->setting_count, "optimizer"), "adam");
+    assert_string_equal(td->metrics[0].name, "return_100");
+    assert_int_equal(td->task_setting_facts[0].role, SU_TIME_LIMIT);
     assert_string_equal(es->group, "es");
     assert_string_equal(su_pair_find(es->swept, es->swept_count, "hidden"), "[2]");
     assert_string_equal(su_pair_find(es->settings, es->setting_count, "offspring"), "4");
@@ -43,7 +47,7 @@ static void format_1_holds_its_runs(void **state) {
     su_arena arena = {0};
     su_trace before, after;
     assert_true(su_results_traces(&before, &after, &arena, results, td, &td->runs[1], NULL));
-    assert_true(before.rows == 11 && after.rows == 11);
+    assert_true(before.rows == 11 && after.rows == 11 && after.mark_count > 0);
     assert_string_equal(after.names[1], "reward");
     assert_near(after.values[10 * after.columns + 1], -1, 0);
     su_arena_free(&arena);
@@ -51,6 +55,21 @@ static void format_1_holds_its_runs(void **state) {
     assert_non_null(policy);
     su_policy_destroy(policy);
     su_results_destroy(results);
+}
+
+static void a_method_of_format_1_is_the_name_without_its_task(void **state) {
+    (void)state;
+    static const char *const NAMES[][2] = {{"all[task=Pole-v1]", "all"},
+                                           {"all[task=Pole-v1,algorithm=es]", "all[algorithm=es]"},
+                                           {"all[algorithm=es,task=Pole-v1]", "all[algorithm=es]"},
+                                           {"all[a=1,task=Pole-v1,b=2]", "all[a=1,b=2]"}};
+    for (size_t i = 0; i < SU_COUNT_OF(NAMES); i++) {
+        json_t *description = json_pack("{ss s{ss} s{}}", "name", NAMES[i][0], "swept", "task",
+                                        "Pole-v1", "training");
+        su_upgrade_description(description, NULL);
+        assert_string_equal(su_json_text(description, "method"), NAMES[i][1]);
+        json_decref(description);
+    }
 }
 
 static void a_damaged_run_is_left_out_and_the_folder_is_not_changed(void **state) {
@@ -87,6 +106,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_describes_its_study),
         cmocka_unit_test(format_1_holds_its_runs),
+        cmocka_unit_test(a_method_of_format_1_is_the_name_without_its_task),
         scratch_test(a_damaged_run_is_left_out_and_the_folder_is_not_changed),
         scratch_test(what_cannot_be_read_says_why),
     };
