@@ -175,10 +175,7 @@ static bool fill_output(su_run_output *output, const su_trained_run *trained, su
         add_measure(&a, SU_VALIDATION_EPISODES, trained->validation_episodes);
     if (trained->validation && result->status == SU_RUN_OK)
         add_measure(&a, SU_FINAL_VALIDATION, su_validation_score(trained->validation));
-    if (!su_arena_check(&output->arena, error))
-        return false;
-    su_run_fill_scores(result);
-    return true;
+    return su_arena_check(&output->arena, error);
 }
 
 bool su_conclude(su_run_output *output, const su_trained_run *trained, su_error *error) {

@@ -153,14 +153,6 @@ su_pack *su_pack_open(const su_study *study, const su_experiment *experiment, bo
     return NULL;
 }
 
-su_pack *su_pack_create(const su_experiment *experiment, uint64_t seed, const int *runs, int count,
-                        su_worker *worker, su_error *error) {
-    const su_study study = {.seed = seed, .test = {.seed = (int64_t)seed, .episodes = 100}};
-    su_experiment whole = *experiment;
-    whole.test_task = whole.test_task ? whole.test_task : whole.task;
-    return su_pack_open(&study, &whole, false, runs, count, worker, error);
-}
-
 void su_pack_destroy(su_pack *pack) {
     if (!pack)
         return;

@@ -16,8 +16,6 @@ int su_pack_size(const su_experiment *experiment);
 // of a trial have streams of their own, and are scored once, on the validation starts.
 su_pack *su_pack_open(const su_study *study, const su_experiment *experiment, bool is_trial,
                       const int *runs, int count, su_worker *worker, su_error *error);
-su_pack *su_pack_create(const su_experiment *experiment, uint64_t seed, const int *runs, int count,
-                        su_worker *worker, su_error *error);
 void su_pack_destroy(su_pack *pack);
 
 // Trains for a small fraction of a second, often for microseconds. False once all have finished, or

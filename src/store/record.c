@@ -220,8 +220,6 @@ bool su_record_result(su_run_result *result, su_platform *platform, su_arena *ar
     take(&r, platform, sizeof *platform);
     for (int i = 0; i < SU_PLATFORM_FACTS; i++)
         platform->fact[i][sizeof platform->fact[i] - 1] = '\0';
-    if (!r.failed && !arena->failed)
-        su_run_fill_scores(result);
     return finish(&r) && (uint32_t)result->status <= SU_RUN_UNTRAINED && result->steps >= 0 &&
            result->episodes >= 0 && isfinite(result->seconds) && result->seconds >= 0;
 }

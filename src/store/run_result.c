@@ -3,8 +3,6 @@
 #include <stdio.h>
 #include <string.h>
 
-const char *const su_metric_names[] = {"train_score", "test_score",  "return_100",   "height_100",
-                                       "height_rest", "peak_height", "held_upright", NULL};
 const char *const su_run_status_names[] = {"ok", "diverged", "untrained", NULL};
 
 su_line_of_text su_robustness_name(const char *setting, const char *value) {
@@ -23,13 +21,6 @@ su_curve su_run_curve(const su_run_result *run, const char *name) {
 
 bool su_is_robustness(const char *measure) {
     return strncmp(measure, "robustness/", strlen("robustness/")) == 0;
-}
-
-void su_run_fill_scores(su_run_result *run) {
-    for (int i = 0; i < SU_METRIC_COUNT; i++)
-        run->score[i] = su_run_measure(run, su_metric_names[i]);
-    run->curve = (su_curve_point *)su_run_curve(run, SU_TRAIN).points;
-    run->curve_points = su_run_curve(run, SU_TRAIN).count;
 }
 
 bool su_is_diagnostic(const char *curve) {

@@ -4,21 +4,6 @@
 #include "algos/progress.h"
 #include "eval/trace.h"
 
-// Higher is better for all. The last five are for Acrobot policies, whichever task trained them.
-typedef enum {
-    SU_TRAIN_SCORE,  // a learner's last 100 training episodes, exploring; evolution's best fitness
-    SU_TEST_SCORE,   // greedy, like all that follow: 100 held-out episodes of its own task
-    SU_RETURN_100,   // 100 held-out episodes of Acrobot-v1
-    SU_HEIGHT_100,   // 100 held-out episodes of AcrobotHeight-v0
-    SU_HEIGHT_REST,  // one such episode, from rest
-    SU_PEAK_HEIGHT,  // the highest point of the episode from rest
-    SU_HELD_UPRIGHT, // the share of the 100 height episodes above 0.95 for their last 50 steps
-    SU_METRIC_COUNT
-} su_metric;
-
-// The columns' names in runs.csv. Ends with NULL.
-extern const char *const su_metric_names[];
-
 // An untrained run spent its budget before its first update. Only an ok run has a final policy,
 // and the scores of that.
 typedef enum { SU_RUN_OK, SU_RUN_DIVERGED, SU_RUN_UNTRAINED } su_run_status;
@@ -52,10 +37,6 @@ typedef struct {
     size_t measure_count;
     const su_curve *curves; // in that of SU_TRAIN, a flat stretch keeps only its two ends
     size_t curve_count;
-
-    double score[SU_METRIC_COUNT]; // NaN where a metric does not apply, and all NaN unless ok
-    su_curve_point *curve;         // of train_score; a flat stretch keeps only its two ends
-    size_t curve_points;
 } su_run_result;
 
 // NaN, or a curve without points, where the run has none of that name.
@@ -63,8 +44,6 @@ double su_run_measure(const su_run_result *run, const char *name);
 su_curve su_run_curve(const su_run_result *run, const char *name);
 
 bool su_is_robustness(const char *measure);
-
-void su_run_fill_scores(su_run_result *run);
 
 // Whether a curve of that name is one of the algorithm's own.
 bool su_is_diagnostic(const char *curve);
@@ -75,7 +54,7 @@ typedef struct {
     su_trace before, after;
     su_policy *policy; // with its task; NULL, and `after` empty, unless the run is ok
     su_policy *best;   // by validation, or NULL; even a run that went on to diverge has one
-    su_arena arena;    // owns the curve and the traces
+    su_arena arena;    // owns the measures, the curves and the traces
 } su_run_output;
 
 void su_run_output_free(su_run_output *output);
