@@ -39,7 +39,7 @@ struct su_pack {
     su_validation_plan plan;
     su_validator *validator;
     su_arena validator_arena; // apart, so that its faults are not taken for training's
-    double began;             // the present advance, plus the time that its validation has taken
+    double validating;        // seconds, of the present advance
     su_error failure;         // of validation
 };
 
@@ -75,15 +75,19 @@ static su_random training_stream(const su_pack *pack, int run) {
 static void look(void *context) {
     member *m = context;
     su_pack *pack = m->pack;
-    const double now = su_now();
-    const su_curve_point at = {m->watch.due, m->state->progress.episodes,
-                               m->state->seconds + (now - pack->began) / pack->count};
+    const double began = su_now();
+    const int64_t due = m->watch.due;
     // After a failure the policy may be anything, and the pack is about to be dropped.
-    const bool looked =
-        su_pack_check(pack, NULL) &&
-        su_validation_look(m->validation, pack->validator, present_policy(m), at, &pack->failure);
-    m->watch.due = looked ? su_validation_due(m->validation, at.steps + 1) : INT64_MAX;
-    pack->began += su_now() - now;
+    const bool looked = su_pack_check(pack, NULL) &&
+                        su_validation_look(m->validation, pack->validator, present_policy(m), due,
+                                           m->state->progress.episodes, &pack->failure);
+    m->watch.due = looked ? su_validation_due(m->validation, due + 1) : INT64_MAX;
+    pack->validating += su_now() - began;
+}
+
+static void note_time(const member *m) {
+    if (m->validation)
+        su_validation_time(m->validation, m->state->progress.steps, m->state->seconds);
 }
 
 static bool create_member(su_pack *pack, int index, int run) {
@@ -186,12 +190,15 @@ static bool advance_learners(su_pack *pack) {
 }
 
 bool su_pack_advance(su_pack *pack) {
-    pack->began = su_now();
+    const double began = su_now();
+    pack->validating = 0;
     const bool going =
         pack->evolution ? su_evolution_advance(pack->evolution) : advance_learners(pack);
-    const double share = fmax(su_now() - pack->began, 0) / pack->count;
-    for (int i = 0; i < pack->count; i++)
-        pack->members[i].state->seconds += share;
+    const double share = fmax(su_now() - began - pack->validating, 0) / pack->count;
+    for (member *m = pack->members; m < pack->members + pack->count; m++) {
+        m->state->seconds += share;
+        note_time(m);
+    }
     return going && su_pack_check(pack, NULL);
 }
 
@@ -240,6 +247,7 @@ void su_pack_restore(su_pack *pack, int index, const void *checkpoint) {
     if (memcmp(checkpoint, &own, sizeof own) == 0)
         su_arena_restore(&m->validation_arena, states + own.training_size);
     m->watch.due = su_validation_due(m->validation, m->state->progress.steps);
+    note_time(m);
 }
 
 bool su_pack_finish(su_pack *pack, int index, su_run_output *output, su_error *error) {
@@ -259,8 +267,10 @@ bool su_pack_finish(su_pack *pack, int index, su_run_output *output, su_error *e
                               .validation = m->validation,
                               .validation_episodes = pack->plan.episodes};
     trained.health.inexact |= m->state->inexact;
-    const su_curve_point end = {progress->steps, progress->episodes, m->state->seconds};
-    return (!m->validation || progress->diverged ||
-            su_validation_look(m->validation, pack->validator, trained.policy, end, error)) &&
-           su_conclude(output, &trained, error);
+    if (m->validation && !progress->diverged &&
+        !su_validation_look(m->validation, pack->validator, trained.policy, progress->steps,
+                            progress->episodes, error))
+        return false;
+    note_time(m);
+    return su_conclude(output, &trained, error);
 }

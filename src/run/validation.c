@@ -4,12 +4,16 @@
 #include <string.h>
 
 #include "core/checksum.h"
+#include "core/numeric.h"
 
 typedef struct {
     int next, points; // of the plan, and of the curves
     double latest, best;
     uint64_t latest_policy; // a checksum
     int64_t best_steps;
+    int timed; // the points that have their seconds
+    int64_t timed_steps;
+    double timed_seconds;
 } validation_state;
 
 struct su_validation {
@@ -57,7 +61,7 @@ int64_t su_validation_due(su_validation *validation, int64_t steps) {
 }
 
 bool su_validation_look(su_validation *validation, su_validator *validator, const su_policy *policy,
-                        su_curve_point at, su_error *error) {
+                        int64_t steps, int64_t episodes, su_error *error) {
     validation_state *state = validation->state;
     stretch parts[STRETCHES];
     find_stretches(parts, policy);
@@ -79,18 +83,32 @@ bool su_validation_look(su_validation *validation, su_validator *validator, cons
         return true;
     }
     // The end replaces a point that was due at or after it.
-    while (state->points > 0 && validation->scores[state->points - 1].steps >= at.steps)
+    while (state->points > 0 && validation->scores[state->points - 1].steps >= steps)
         state->points--;
-    validation->seconds[state->points] = at;
-    validation->scores[state->points++] = (su_curve_point){at.steps, at.episodes, state->latest};
+    state->timed = SU_MIN(state->timed, state->points);
+    validation->scores[state->points++] = (su_curve_point){steps, episodes, state->latest};
     if (state->latest < state->best)
         return true;
     state->best = state->latest;
-    state->best_steps = at.steps;
+    state->best_steps = steps;
     float *best = validation->best;
     for (const stretch *s = parts; s < parts + STRETCHES; best += s++->count)
         memcpy(best, s->values, s->count * sizeof *best);
     return true;
+}
+
+void su_validation_time(su_validation *validation, int64_t steps, double seconds) {
+    validation_state *state = validation->state;
+    for (; state->timed < state->points; state->timed++) {
+        su_curve_point point = validation->scores[state->timed];
+        const double share = point.steps >= steps ? 1
+                                                  : (double)(point.steps - state->timed_steps) /
+                                                        (double)(steps - state->timed_steps);
+        point.score = state->timed_seconds + share * (seconds - state->timed_seconds);
+        validation->seconds[state->timed] = point;
+    }
+    state->timed_steps = steps;
+    state->timed_seconds = seconds;
 }
 
 double su_validation_score(const su_validation *validation) {

@@ -15,10 +15,14 @@ su_validation *su_validation_create(su_arena *arena, su_validation_plan plan,
 // by.
 int64_t su_validation_due(su_validation *validation, int64_t steps);
 
-// Scores the policy, for the point `at`, whose score is the seconds of training so far. A policy
-// that is not finite, or fails an episode, leaves no point.
+// Scores the policy, for the point at these steps. A policy that is not finite, or fails an
+// episode, leaves no point.
 bool su_validation_look(su_validation *validation, su_validator *validator, const su_policy *policy,
-                        su_curve_point at, su_error *error);
+                        int64_t steps, int64_t episodes, su_error *error);
+
+// Says how far training has come. The points since the last call get their seconds in proportion
+// to their steps, as evolution plays many episodes at once and counts them afterwards.
+void su_validation_time(su_validation *validation, int64_t steps, double seconds);
 
 // Of the latest look; NaN if that left no point.
 double su_validation_score(const su_validation *validation);

@@ -238,10 +238,10 @@ static json_t *name_without_task(const json_t *description) {
     su_arena_free(&arena);
     if (!from || from == name)
         return json_string(name);
-    if (*to == ',')
-        to++;
-    else if (*--from == '[' && *to)
-        to++;
+    // The comma after it goes too, or else the one before, or else both brackets.
+    const bool is_last = *to != ',';
+    from -= is_last;
+    to += !is_last || (*from == '[' && *to);
     return json_sprintf("%.*s%s", (int)(from - name), name, to);
 }
 

@@ -87,6 +87,10 @@ static void the_best_policy_is_chosen_by_validation_and_scored_on_the_test(void 
         const su_curve_point *best = curve.points;
         for (size_t i = 0; i < curve.count; i++)
             best = curve.points[i].score >= best->score ? &curve.points[i] : best;
+        const su_curve times = su_run_curve(run, SU_SECONDS);
+        for (size_t i = 1; i < times.count; i++)
+            assert_true(times.points[i].score >= times.points[i - 1].score);
+        assert_near(times.points[curve.count - 1].score, run->seconds, 1e-12);
         const su_word final_file = su_policy_name("a", run->run),
                       best_file = su_best_policy_name("a", run->run);
         assert_near(su_run_measure(run, SU_BEST_STEPS), (double)best->steps, 0);
