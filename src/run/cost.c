@@ -13,10 +13,10 @@ static double network_cost(const su_experiment *experiment) {
     return MULTIPLY_ADD * (double)su_shape_parameters(&shape);
 }
 
-double su_most_steps(const su_experiment *experiment) {
+double su_budget_steps(const su_experiment *experiment) {
     const su_budget budget = experiment->budget;
     return (double)budget.amount *
-           (budget.unit == SU_STEPS ? 1 : su_task_max_steps(experiment->task));
+           (budget.unit == SU_STEPS ? 1 : su_task_usual_steps(experiment->task));
 }
 
 double su_training_step_cost(const su_experiment *experiment) {
@@ -27,6 +27,6 @@ double su_training_step_cost(const su_experiment *experiment) {
 
 double su_greedy_step_cost(const su_experiment *experiment) {
     const su_task_type *type = experiment->task->type;
-    return type->step_cost * (type->engine ? 1 : GREEDY_FACTOR) +
+    return type->step_cost * (type->stepper ? 1 : GREEDY_FACTOR) +
            GREEDY_FACTOR * network_cost(experiment);
 }

@@ -4,8 +4,8 @@
 
 #include "config/experiment.h"
 
-// The budget in steps. For one in episodes, the most that it can come to.
-double su_most_steps(const su_experiment *experiment);
+// The budget in steps. One in episodes is taken to have them all at their usual length.
+double su_budget_steps(const su_experiment *experiment);
 
 double su_training_step_cost(const su_experiment *experiment);
 

@@ -44,7 +44,7 @@ bool su_schedule_create(su_schedule *schedule, su_arena *arena, const su_study *
         long runs = count_open(holdings[i].states, experiment->runs, SU_TRAIN_RUNS);
         if (su_search_is_open(search))
             runs += su_halving_total_runs(search->trial_count) - search->finished;
-        schedule->run_costs[i] = su_most_steps(experiment) * su_training_step_cost(experiment);
+        schedule->run_costs[i] = su_budget_steps(experiment) * su_training_step_cost(experiment);
         schedule->total_cost += schedule->run_costs[i] * (double)runs;
     }
     schedule->unfinished_cost = schedule->total_cost;

@@ -19,8 +19,8 @@ static su_validation_settings decide(const su_experiment *experiment,
     const bool slow = experiment->task->type->step_cost >= SLOW_STEP;
     const double steps_per_step =
         slow ? 1 : su_training_step_cost(experiment) / su_greedy_step_cost(experiment);
-    const double episodes =
-        SHARE * steps_per_step * su_most_steps(experiment) / su_task_max_steps(experiment->task);
+    const double episodes = SHARE * steps_per_step * su_budget_steps(experiment) /
+                            su_task_usual_steps(experiment->task);
     if (given.episodes == SU_AUTO) {
         const double affordable =
             given.points == SU_AUTO ? sqrt(episodes / 2) : episodes / given.points;
@@ -80,7 +80,7 @@ su_validation_plan su_plan_validation(su_arena *arena, const su_experiment *expe
     settings = decide(experiment, settings);
     su_text list = {0};
     if (settings.points > 1)
-        list_candidates(&list, fmin(su_most_steps(experiment), 1e18), settings.points);
+        list_candidates(&list, fmin(su_budget_steps(experiment), 1e18), settings.points);
     candidate *candidates = (candidate *)list.bytes;
     const size_t listed = list.length / sizeof *candidates;
     const size_t count = SU_MIN(listed, (size_t)settings.points - 1);
