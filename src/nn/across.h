@@ -20,6 +20,8 @@ enum { PARTS = SU_WIDEST_VECTOR / WIDTH };
 // Lane i of the result is lane f(i, half) of a and b, counted as one.
 #define PICK(a, b, f, half) __builtin_shufflevector(a, b, ALL_LANES(f, half))
 
+#define IN_ORDER(i, half) ((i) + (half))
+
 // Within each four lanes: two lanes of each vector from `half` on, in turns or in pairs.
 #define IN_TURNS(i, half) ((i) / 4 * 4 + (half) + (i) % 4 / 2 + (i) % 2 * WIDTH)
 #define IN_PAIRS(i, half) ((i) / 4 * 4 + (half) + (i) % 2 + (i) % 4 / 2 * WIDTH)

@@ -4,21 +4,41 @@
 #include "nn/activation.h"
 #include "nn/adam.h"
 #include "nn/kernels.h"
+#include "nn/quads.h"
+
+// Four floats from each of the places, side by side.
+SU_INLINE lanes load_fours(const float *const from[QUARTER], int at) {
+    quad q[QUARTER];
+    EACH (i, QUARTER)
+        q[i] = *(const quad *)(from[i] + at);
+#define JOIN(a, b) __builtin_shufflevector(a, b, 0, 1, 2, 3, 4, 5, 6, 7)
+#if VECTOR_BYTES == 64
+    return PICK(JOIN(q[0], q[1]), JOIN(q[2], q[3]), IN_ORDER, 0);
+#elif VECTOR_BYTES == 32
+    return JOIN(q[0], q[1]);
+#else
+    return q[0];
+#endif
+}
 
 // Writes whole vectors of samples.
 static void gather(const su_batch *batch, const float *const *samples, int offset, int count) {
     const int inputs = batch->shape.width[0], stride = batch->stride;
-    for (int sample = 0; sample < count; sample += WIDTH)
-        for (int first = 0; first < inputs; first += WIDTH) {
-            lanes square[WIDTH];
-            EACH (i, WIDTH)
-                square[i] = load(samples[SU_MIN(sample + i, count - 1)] + offset + first);
-            transpose_square(square);
-            float *rows = su_batch_input(batch) + first * stride + sample;
-            EACH (i, WIDTH)
+    for (int sample = 0; sample < count; sample += WIDTH) {
+        const float *from[4][QUARTER];
+        EACH (i, WIDTH)
+            from[i % 4][i / 4] = samples[sample + i < count ? sample + i : 0] + offset;
+        float *rows = su_batch_input(batch) + sample;
+        for (int first = 0; first < inputs; first += 4) {
+            lanes v[4];
+            EACH (i, 4)
+                v[i] = load_fours(from[i], first);
+            transpose_fours(v);
+            EACH (i, 4)
                 if (first + i < inputs)
-                    store(rows + i * stride, square[i]);
+                    store(rows + (first + i) * stride, v[i]);
         }
+    }
 }
 
 static void activate(float *rows, su_activation activation, int count_of_rows, int stride,

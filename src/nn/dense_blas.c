@@ -54,4 +54,4 @@ static void accumulate(su_batch *batch, float *gradient, int index, int count) {
     su_blas_leave();
 }
 
-const su_dense su_dense_blas = {forward, propagate, accumulate};
+const su_dense su_dense_blas = {forward, propagate, accumulate, NULL};

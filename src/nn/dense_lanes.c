@@ -12,7 +12,7 @@ typedef enum { KEEP, ADD_TO_OUT, RECTIFY, TIMES_RELU_SLOPE, TIMES_TANH_SLOPE } f
 typedef struct {
     float *out;
     const float *scalars, *vectors;
-    const float *biases; // where the sums start, or NULL for 0
+    const float *biases, *column_biases; // where the sums start; with neither, at 0
     ptrdiff_t out_stride, row_step, depth_step, vector_stride;
     int rows, depth, columns;
     finish finish;
@@ -46,7 +46,8 @@ SU_INLINE void multiply_tile(const product *p, int row, int vector, int rows, in
     lanes sum[MOST_ROWS][MOST_VECTORS];
     EACH (r, rows)
         EACH (v, vectors)
-            sum[r][v] = splat(p->biases ? p->biases[row + r] : 0);
+            sum[r][v] = p->column_biases ? load(p->column_biases + (vector + v) * WIDTH)
+                                         : splat(p->biases ? p->biases[row + r] : 0);
 
     const float *scalar = p->scalars + row * p->row_step, *in = p->vectors + vector * WIDTH;
     for (int k = p->depth; k > 0; k--, scalar += p->depth_step, in += p->vector_stride)
@@ -78,6 +79,8 @@ SU_INLINE int multiply_bands(const product *p, int row, int rows, int vectors) {
 
 SU_INLINE void multiply(const product *p) {
     int row = p->columns <= WIDTH ? multiply_bands(p, 0, MOST_ROWS, 1) : 0;
+    if (TILE_VECTORS > 2 && p->columns <= 2 * WIDTH)
+        row = multiply_bands(p, row, MOST_ROWS, 2);
     row = multiply_bands(p, row, TILE_ROWS, TILE_VECTORS);
     row = multiply_bands(p, row, 4, TILE_VECTORS);
     row = multiply_bands(p, row, 3, MOST_VECTORS);
@@ -123,14 +126,13 @@ static void propagate(su_batch *batch, const float *parameters, int index, int c
                         .columns = count});
 }
 
-// From [units][SU_LANES] to [count][padded], with zeros after the units.
-static void transpose(float *to, const float *from, int units, int padded, int count) {
+// From [units][stride] to [count][padded], with zeros after the units.
+static void transpose(float *to, const float *from, int stride, int units, int padded, int count) {
     for (int unit = 0; unit < units; unit += WIDTH)
         for (int sample = 0; sample < count; sample += WIDTH) {
             lanes square[WIDTH];
             EACH (i, WIDTH)
-                square[i] =
-                    unit + i < units ? load(from + (unit + i) * SU_LANES + sample) : splat(0);
+                square[i] = unit + i < units ? load(from + (unit + i) * stride + sample) : splat(0);
             transpose_square(square);
             EACH (i, WIDTH)
                 store(to + (sample + i) * padded + unit, square[i]);
@@ -145,7 +147,7 @@ static void accumulate(su_batch *batch, float *gradient, int index, int count) {
     const bool turns = 2 * layer.inputs <= WIDTH && layer.outputs > layer.inputs;
     const int columns = turns ? layer.outputs : layer.inputs, padded = SU_ROUND_UP(columns, WIDTH);
     float *weights = gradient + layer.weights, *turned = batch->transposed + padded * SU_LANES;
-    transpose(batch->transposed, turns ? delta : in, columns, padded, count);
+    transpose(batch->transposed, turns ? delta : in, SU_LANES, columns, padded, count);
     multiply(&(product){.out = turns ? turned : weights,
                         .out_stride = turns ? padded : columns,
                         .finish = turns ? KEEP : ADD_TO_OUT,
@@ -162,4 +164,39 @@ static void accumulate(su_batch *batch, float *gradient, int index, int count) {
             weights[unit * layer.inputs + i] += turned[i * padded + unit];
 }
 
-const su_dense SU_VARIANT(su_dense_fused) = {forward, propagate, accumulate};
+// Vectors run along the units, and a row is a sample. The sums are those of `forward`.
+static bool forward_few(su_batch *batch, const float *parameters, int count, bool is_first) {
+    if (2 * count > WIDTH)
+        return false;
+    const int depth = batch->shape.depth;
+    float *turned = batch->turned_weights;
+    product p = {
+        .scalars = batch->activation[0], .row_step = 1, .depth_step = SU_LANES, .rows = count};
+    for (int i = 0; i < depth; i++) {
+        const su_layer layer = batch->layers[i];
+        const int padded = SU_ROUND_UP(layer.outputs, WIDTH);
+        if (is_first)
+            transpose(turned, parameters + layer.weights, layer.inputs, layer.outputs, padded,
+                      layer.inputs);
+        p.out = batch->delta[i + 1];
+        p.out_stride = p.vector_stride = padded;
+        p.vectors = turned;
+        p.column_biases = parameters + layer.biases;
+        p.depth = layer.inputs;
+        p.columns = layer.outputs;
+        multiply(&p);
+        if (i + 1 < depth)
+            activate_vectors((lanes *)p.out, batch->shape.activation, count * padded / WIDTH);
+        p.scalars = p.out;
+        p.row_step = padded;
+        p.depth_step = 1;
+        turned += SU_ROUND_UP(layer.inputs, WIDTH) * padded;
+    }
+    for (int unit = 0; unit < p.columns; unit++)
+        for (int sample = 0; sample < count; sample++)
+            batch->activation[depth][unit * SU_LANES + sample] =
+                p.out[sample * p.out_stride + unit];
+    return true;
+}
+
+const su_dense SU_VARIANT(su_dense_fused) = {forward, propagate, accumulate, forward_few};

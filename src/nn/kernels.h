@@ -16,6 +16,8 @@ typedef struct su_dense {
     void (*propagate)(su_batch *batch, const float *parameters, int index, int count);
     // the weights' gradient += out's delta·inᵀ
     void (*accumulate)(su_batch *batch, float *gradient, int index, int count);
+    // Optional: all the layers, for su_forward_again. False if the samples are too many to gain.
+    bool (*forward_few)(su_batch *batch, const float *parameters, int count, bool is_first);
 } su_dense;
 
 extern const su_dense su_dense_blas;

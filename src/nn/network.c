@@ -21,8 +21,12 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
                       .kernels = SU_PICK(su_batch_kernels, f32)};
     batch.stride = batch.engine == SU_ENGINE_BLAS ? BLAS_STRIDE : FUSED_STRIDE;
     batch.dense = batch.engine == SU_ENGINE_BLAS ? &su_dense_blas : SU_PICK(su_dense_fused, f32);
-    for (int i = 0; i < shape->depth; i++)
+    size_t padded_weights = 0;
+    for (int i = 0; i < shape->depth; i++) {
         batch.layers[i] = su_shape_layer(shape, i);
+        padded_weights += (size_t)SU_ROUND_UP(shape->width[i], SU_WIDEST_VECTOR) *
+                          (size_t)SU_ROUND_UP(shape->width[i + 1], SU_WIDEST_VECTOR);
+    }
     const size_t stride = (size_t)batch.stride;
     const size_t largest = (size_t)SU_ROUND_UP(su_shape_widest(shape), SU_WIDEST_VECTOR) * stride;
     // A delta is needed only until the one before it is known.
@@ -34,6 +38,8 @@ su_batch *su_batch_create(su_arena *arena, const su_shape *shape, su_engine engi
     batch.transposed = SU_SCRATCH(arena, float, 2 * largest);
     if (batch.engine == SU_ENGINE_BLAS)
         su_blas_reserve(arena);
+    else
+        batch.turned_weights = SU_SCRATCH(arena, float, padded_weights);
     return arena->failed ? NULL : su_arena_copy(arena, &batch, sizeof batch);
 }
 
@@ -47,6 +53,12 @@ const float *su_forward(su_batch *batch, const float *parameters, int count) {
     for (int i = 0; i < shape->depth; i++)
         dense->forward(batch, parameters, i, count);
     return batch->activation[shape->depth];
+}
+
+const float *su_forward_again(su_batch *batch, const float *parameters, int count, bool is_first) {
+    if (batch->dense->forward_few && batch->dense->forward_few(batch, parameters, count, is_first))
+        return batch->activation[batch->shape.depth];
+    return su_forward(batch, parameters, count);
 }
 
 void su_backward(su_batch *batch, float *gradient, const float *parameters, int count) {

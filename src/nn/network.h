@@ -26,7 +26,7 @@ typedef struct {
     int stride;                           // also the most samples in one pass
     float *activation[SU_MAX_LAYERS + 1]; // the input, and then each layer's output
     float *delta[SU_MAX_LAYERS + 1];      // the loss's gradient before each layer's activation
-    float *transposed;
+    float *transposed, *turned_weights;
 } su_batch;
 
 // NULL if the arena fails.
@@ -45,11 +45,15 @@ static inline void su_batch_put(const su_batch *batch, int sample, const float *
 }
 
 // The same for the first `count` samples, and faster. Each one's inputs begin `offset` floats into
-// it, and may be read up to a vector past their end.
+// it, and three floats past their end are read.
 void su_batch_gather(const su_batch *batch, const float *const *samples, int offset, int count);
 
 // Returns the outputs for the first `count` samples.
 const float *su_forward(su_batch *batch, const float *parameters, int count);
+
+// The same for a series of passes with one count and unchanging parameters, and no backward pass.
+// It is faster for few samples.
+const float *su_forward_again(su_batch *batch, const float *parameters, int count, bool is_first);
 
 // The caller fills this, [outputs], with the loss's gradient before a backward pass.
 static inline float *su_batch_output_gradient(const su_batch *batch) {

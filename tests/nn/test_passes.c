@@ -153,6 +153,31 @@ static void fused_gradients_match_openblas_and_the_baseline(void **state) {
     }
 }
 
+static void gathered_and_repeated_passes_give_the_same_bits(void **state) {
+    su_isa_limit(isa_of(state));
+    for (int n = 0; n < TRIALS; n++) {
+        trial *t = begin_trial(n);
+        su_batch *plain = su_batch_create(&t->arena, &t->shape, SU_ENGINE_FUSED);
+        su_batch *fast = su_batch_create(&t->arena, &t->shape, SU_ENGINE_FUSED);
+        const int count = 1 + n % 19, size = t->shape.width[0] + 1;
+        float *inputs = SU_SCRATCH(&t->arena, float, (size_t)(count * size));
+        for (int pass = 0; pass < 2; pass++) {
+            const float *samples[SU_LANES] = {0};
+            su_random_fill_normal(&t->random, inputs, (size_t)(count * size));
+            for (int i = 0; i < count; i++) {
+                samples[i] = inputs + i * size;
+                su_batch_put(plain, i, samples[i] + 1);
+            }
+            su_batch_gather(fast, samples, 1, count);
+            const float *expected = su_forward(plain, t->parameters, count);
+            const float *actual = su_forward_again(fast, t->parameters, count, pass == 0);
+            for (int row = 0; row < su_shape_outputs(&t->shape) * SU_LANES; row += SU_LANES)
+                assert_memory_equal(actual + row, expected + row, (size_t)count * sizeof *actual);
+        }
+        su_arena_free(&t->arena);
+    }
+}
+
 static const double RATE = 1e-3;
 
 // Returns the trained parameters. The loss is half the outputs' squared distance from the label.
@@ -330,6 +355,7 @@ int main(void) {
         cmocka_unit_test(openblas_gradients_match_finite_differences),
         cmocka_unit_test(orthogonal_weights_have_their_gain),
         ISA_TESTS(fused_gradients_match_openblas_and_the_baseline),
+        ISA_TESTS(gathered_and_repeated_passes_give_the_same_bits),
         ISA_TESTS(one_sample_steps_match_openblas_and_the_baseline),
         ISA_TESTS(dead_units_wake_as_if_they_had_never_slept),
         ISA_TESTS(extreme_logits_give_a_certain_action),

@@ -161,6 +161,11 @@ typedef struct {
     float *sums; // of the actor's diagnostics, or NULL
 } pass;
 
+static void clear(float values[SU_LONGEST_PASS], const pass *p) {
+    for (int i = 0; i < p->count; i += SU_LANES)
+        memset(values + i, 0, SU_LANES * sizeof *values);
+}
+
 // Replaces each new log-probability by the loss's gradient with respect to it. The loss is
 // −min(ratio·A, clip(ratio)·A), which is flat once the ratio has gained all that it may.
 static void differentiate_objective(float *values, const ppo *self, const pass *p) {
@@ -192,7 +197,8 @@ static void differentiate_categorical(const ppo *self, const pass *p, int thread
     const int choices = su_action_size(policy), stride = p->stride;
     float *probability = self->softmax[thread];
     float *log_probability = probability + su_shape_outputs(&policy->shape) * stride;
-    float slope[SU_LONGEST_PASS] = {0};
+    float slope[SU_LONGEST_PASS], entropy[SU_LONGEST_PASS];
+    clear(slope, p);
     for (int c = 0, first = 0; c < choices; first += su_options(policy, c++) * stride) {
         su_softmax(probability + first, log_probability + first, p->output + first,
                    su_options(policy, c), stride, p->count);
@@ -204,7 +210,7 @@ static void differentiate_categorical(const ppo *self, const pass *p, int thread
     const float bonus = self->entropy_weight * self->per_sample;
     for (int c = 0, first = 0; c < choices; first += su_options(policy, c++) * stride) {
         const int end = first + su_options(policy, c) * stride;
-        float entropy[SU_LONGEST_PASS] = {0};
+        clear(entropy, p);
         for (int row = first; row < end; row += stride)
             for (int i = 0; i < p->count; i++)
                 entropy[i] -= probability[row + i] * log_probability[row + i];
@@ -223,7 +229,8 @@ static void differentiate_categorical(const ppo *self, const pass *p, int thread
 // A Gaussian's entropy is its log deviation, and a constant.
 static void differentiate_gaussian(const ppo *self, const pass *p, float *gradient) {
     const int dimensions = self->agent.policy->control_size;
-    float slope[SU_LONGEST_PASS] = {0}, precision[SU_MAX_CONTROLS];
+    float slope[SU_LONGEST_PASS], precision[SU_MAX_CONTROLS];
+    clear(slope, p);
     for (int d = 0; d < dimensions; d++) {
         const float log_deviation = self->agent.log_deviation[d];
         float *z = p->output_gradient + d * p->stride;

@@ -161,7 +161,8 @@ static void act(const su_rollout *self, block *b, float *samples, const float *n
             samples[lane * self->sample_size + self->observation_at + i] = kept[lane];
     if (self->settings->normalize_observations)
         su_scaling_observe(b->scaling, b->envs);
-    const float *outputs = su_forward(batch, self->agent->actor, lanes);
+    const float *outputs =
+        su_forward_again(batch, self->agent->actor, lanes, samples == block_samples(self, b));
     (su_head_squashes(self->agent->policy->head) ? draw_gaussian : draw_categorical)(
         self, b, samples, outputs, batch->stride, noise);
 }
