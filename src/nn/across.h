@@ -42,7 +42,7 @@ SU_INLINE void transpose_fours(lanes v[4]) {
 SU_INLINE void transpose_square(lanes v[WIDTH]) {
     EACH (i, WIDTH / 4)
         transpose_fours(v + 4 * i);
-    EACH (round, WIDTH / 8) {
+    EACH (turn, WIDTH / 8) {
         lanes before[WIDTH];
         EACH (i, WIDTH)
             before[i] = v[i];

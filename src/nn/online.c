@@ -32,9 +32,11 @@ su_online *su_online_create(su_arena *arena, const su_shape *shape, float *param
     online.adam = su_adam_create(arena, su_shape_parameters(shape));
     online.direction = SU_STATE(arena, float, su_shape_parameters(shape));
     for (int i = 0; i < shape->depth; i++) {
-        online.rest[i] = SU_STATE(arena, su_row_rest, (size_t)shape->width[i + 1]);
-        for (int unit = 0; online.rest[i] && unit < shape->width[i + 1]; unit++)
-            online.rest[i][unit] = (su_row_rest){0, 1, 1};
+        const size_t rows = padded(shape->width[i + 1]);
+        online.rests[i] = (su_rests){SU_STATE(arena, float, rows), SU_STATE(arena, float, rows),
+                                     SU_STATE(arena, float, rows)};
+        for (size_t row = 0; !arena->failed && row < rows; row++)
+            online.rests[i].mean_left[row] = online.rests[i].square_left[row] = 1;
     }
     // With one sample there is nothing for OpenBLAS to gain at any width.
     if (engine == SU_ENGINE_BLAS)

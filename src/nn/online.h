@@ -5,11 +5,11 @@
 #include "nn/descent.h"
 #include "nn/network.h"
 
-// What has become of a row since its last gradient, under Adam.
+// What has become of each row of a layer since its last gradient, under Adam.
 typedef struct {
-    float momentum;               // its latest step over its first; 0 while the row has a gradient
-    float mean_left, square_left; // the shares of its moments that have not decayed
-} su_row_rest;
+    float *momentum; // its latest step over its first; 0 while the row has a gradient
+    float *mean_left, *square_left; // the shares of its moments that have not decayed
+} su_rests;
 
 // One sample's way through the layers. Each vector is [width], then zeros up to a whole widest one.
 typedef struct {
@@ -37,9 +37,9 @@ typedef struct su_online {
 
     // Of Adam's steps; otherwise NULL.
     su_adam *adam;
-    su_row_rest *rest[SU_MAX_LAYERS]; // each [outputs]
-    float *direction;                 // like the parameters: where a coasting row is going
-    su_batch *blas;                   // on that engine
+    su_rests rests[SU_MAX_LAYERS];
+    float *direction; // like the parameters: where a coasting row is going
+    su_batch *blas;   // on that engine
 } su_online;
 
 // Trains `parameters`, which come from an arena, with Adam. NULL if the arena fails.

@@ -152,33 +152,54 @@ static void write_ragged(su_online *online, int depth, const float *by_unit,
 }
 
 // Without a gradient both moments only decay, so each step is the one before it times a constant,
-// but for epsilon's share. The row's moments are left alone until it has a gradient again.
-SU_INLINE void coast(su_online *online, su_row_rest *rest, size_t first, size_t count,
-                     su_adam_pace pace, float fading) {
-    float *weights = online->parameters + first, *direction = online->direction + first;
-    if (rest->momentum == 0) {
-        const float *means = online->adam->mean + first, *squares = online->adam->square + first;
-        for (size_t i = 0; i < count; i += WIDTH)
-            store(direction + i, adam_direction(load(means + i), load(squares + i), pace));
-        *rest = (su_row_rest){1, 1, 1};
+// but for epsilon's share. A row's moments are left alone until it has a gradient again. This is
+// for the SU_LANES rows from `first` on, after those with a gradient have taken their steps.
+SU_INLINE void coast(su_online *online, int depth, int first, su_adam_pace pace) {
+    const su_layer layer = online->layers[depth];
+    const su_rests rests = online->rests[depth];
+    const float fading = pace.mean_decay / sqrtf(pace.square_decay);
+    const int end = SU_MIN(first + SU_LANES, layer.outputs);
+    uint64_t coasting = 0, beginning = 0;
+    for (int i = first; i < end; i += WIDTH) {
+        const lane_mask idle = load(online->delta[depth + 1] + i) == 0;
+        const lane_mask begins = idle & (load(rests.momentum + i) == 0);
+        const lanes momentum = choose(begins, splat(1), load(rests.momentum + i));
+        const lane_mask coasts = idle & (momentum >= FADED);
+        const lanes mean_left = load(rests.mean_left + i),
+                    square_left = load(rests.square_left + i);
+        store(rests.momentum + i,
+              choose(coasts, momentum * fading, choose(idle, momentum, splat(0))));
+        store(rests.mean_left + i,
+              choose(coasts, mean_left * pace.mean_decay, choose(idle, mean_left, splat(1))));
+        store(rests.square_left + i,
+              choose(idle, lanes_max(square_left * pace.square_decay, splat(MOMENT_FLOOR)),
+                     splat(1)));
+        coasting |= mask_bits(coasts) << (i - first);
+        beginning |= mask_bits(begins) << (i - first);
     }
-    rest->square_left = SU_MAX(rest->square_left * pace.square_decay, MOMENT_FLOOR);
-    if (rest->momentum < FADED)
-        return;
-    rest->mean_left *= pace.mean_decay;
-    rest->momentum *= fading;
-    const lanes rate = splat(-pace.rate * rest->momentum);
-    for (size_t i = 0; i < count; i += WIDTH)
-        store(weights + i, mul_add(rate, load(direction + i), load(weights + i)));
+    const uint64_t all = UINT64_MAX >> (first + SU_LANES - end);
+    const size_t inputs = (size_t)layer.inputs;
+    float *weights = online->parameters, *direction = online->direction;
+    const float *means = online->adam->mean, *squares = online->adam->square;
+    for (uint64_t left = beginning & all; left; left &= left - 1) {
+        const size_t row = layer.weights + (size_t)(first + __builtin_ctzll(left)) * inputs;
+        for (size_t i = row; i < row + inputs; i += WIDTH)
+            store(direction + i, adam_direction(load(means + i), load(squares + i), pace));
+    }
+    for (uint64_t left = coasting & all; left; left &= left - 1) {
+        const int unit = first + __builtin_ctzll(left);
+        const size_t row = layer.weights + (size_t)unit * inputs;
+        const lanes rate = splat(-pace.rate * rests.momentum[unit]);
+        for (size_t i = row; i < row + inputs; i += WIDTH)
+            store(weights + i, mul_add(rate, load(direction + i), load(weights + i)));
+    }
 }
 
 SU_INLINE void step_row(su_online *online, int depth, int unit, su_adam_pace pace) {
     const size_t inputs = (size_t)online->layers[depth].inputs;
     const size_t first = online->layers[depth].weights + (size_t)unit * inputs;
-    su_row_rest *rest = &online->rest[depth][unit];
-    pace.mean_decay *= rest->mean_left;
-    pace.square_decay *= rest->square_left;
-    *rest = (su_row_rest){0, 1, 1};
+    pace.mean_decay *= online->rests[depth].mean_left[unit];
+    pace.square_decay *= online->rests[depth].square_left[unit];
     const float delta = online->delta[depth + 1][unit], *in = online->samples[0].activation[depth];
     float *weights = online->parameters + first, *in_delta = online->delta[depth];
     float *means = online->adam->mean + first, *squares = online->adam->square + first;
@@ -191,20 +212,13 @@ SU_INLINE void step_row(su_online *online, int depth, int unit, su_adam_pace pac
 // Where rows are whole vectors, a row's gradient is the input times the unit's delta.
 static void step_rows(su_online *online, int depth, su_adam_pace pace) {
     const su_layer layer = online->layers[depth];
-    const size_t inputs = (size_t)layer.inputs;
-    const float fading = pace.mean_decay / sqrtf(pace.square_decay);
-    for (size_t i = 0; i < inputs; i += WIDTH)
+    for (int i = 0; i < layer.inputs; i += WIDTH)
         store(online->delta[depth] + i, splat(0));
     for (int first = 0; first < layer.outputs; first += SU_LANES) {
-        const uint64_t moving = moving_units(online->delta[depth + 1], first, layer.outputs);
-        for (uint64_t left = moving; left; left &= left - 1)
+        for (uint64_t left = moving_units(online->delta[depth + 1], first, layer.outputs); left;
+             left &= left - 1)
             step_row(online, depth, first + __builtin_ctzll(left), pace);
-        const uint64_t all = UINT64_MAX >> SU_MAX(first + SU_LANES - layer.outputs, 0);
-        for (uint64_t left = all & ~moving; left; left &= left - 1) {
-            const int unit = first + __builtin_ctzll(left);
-            coast(online, &online->rest[depth][unit], layer.weights + (size_t)unit * inputs, inputs,
-                  pace, fading);
-        }
+        coast(online, depth, first, pace);
     }
 }
 
