@@ -186,7 +186,11 @@ static su_plugin_outcome step(double *state, const double *control, const su_plu
     }
     guard(advance, h, env);
     copy_state(state, h);
-    if (h->data->warning[mjWARN_BADQACC].number)
+    const mjWarningStat *warnings = h->data->warning;
+    if (warnings[mjWARN_CONTACTFULL].number || warnings[mjWARN_CNSTRFULL].number)
+        su_plugin_fail(env,
+                       "MuJoCo ran out of memory for contacts; raise the model's <size memory>");
+    if (warnings[mjWARN_BADQACC].number)
         return (su_plugin_outcome){.reward = NAN};
     const double speed = (state[X] - before) / (FRAME_SKIP * h->model->compiled->opt.timestep);
     const bool healthy = is_healthy(state);

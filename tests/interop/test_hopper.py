@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 import subprocess
 import sys
 
@@ -74,8 +75,12 @@ def test_training_learns_and_leaves_no_log(plugin, tmp_path, monkeypatch):
     assert not list(tmp_path.glob("*.TXT"))
 
 
-def test_a_damaged_model_is_an_error_with_mujocos_message(plugin, tmp_path):
-    (tmp_path / "damaged.xml").write_text("<mujoco><worldbody><limb/></worldbody></mujoco>")
+@pytest.mark.parametrize(
+    ("addition", "message"), [("<limb/>", "limb"), ('<size memory="2500"/>', "out of memory")]
+)
+def test_mujocos_errors_end_with_a_message_and_no_log(addition, message, plugin, tmp_path):
+    model = plugin.with_suffix(".xml").read_text()
+    (tmp_path / "damaged.xml").write_text(model.replace("<visual>", addition + "<visual>"))
     policy = policy_of_floats(tmp_path / "policy.safetensors", 0, 1)
     command = [
         ROOT / "build/swingup",
@@ -87,4 +92,5 @@ def test_a_damaged_model_is_an_error_with_mujocos_message(plugin, tmp_path):
     ]
     result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
     assert result.returncode == 1
-    assert "limb" in result.stderr
+    assert re.search(f"swingup: Hopper-v5 failed: .*{message}", result.stderr, re.S)
+    assert not list(tmp_path.glob("*.TXT"))
