@@ -127,6 +127,10 @@ static void derive(double *c, const void *values) {
     c[HALF_TURN] = c[HALF_H] * M_1_PI;
 }
 
+SU_INLINE const lanes *constants_of(const su_envs *envs, int v) {
+    return (const lanes *)envs->constants + v * constants_stride(envs, CONSTANT_COUNT);
+}
+
 // One value for each joint of a bundle's vectors.
 typedef lanes joints[2][BUNDLE];
 
@@ -187,7 +191,7 @@ SU_INLINE void integrate(const su_envs *envs, const lanes *torque, int first, in
     lane_row *restrict state = envs->state;
     const lanes *c[BUNDLE];
     EACH (v, n)
-        c[v] = constants_of(envs, first + v, CONSTANT_COUNT);
+        c[v] = constants_of(envs, first + v);
     EACH (j, 2)
         EACH (v, n) {
             start[j][v] = state[THETA1 + j][first + v] * (real)M_1_PI;
@@ -233,16 +237,16 @@ SU_INLINE void integrate(const su_envs *envs, const lanes *torque, int first, in
 // Whether a constant exceeds `bound`, for each of the active lanes.
 static uint64_t lanes_above(const su_envs *envs, int row, real bound) {
     if (!envs->lane_settings)
-        return constants_of(envs, 0, 0)[row][0] > bound ? su_first_lanes(envs->count) : 0;
+        return constants_of(envs, 0)[row][0] > bound ? su_first_lanes(envs->count) : 0;
     uint64_t above = 0;
     for (int v = 0; v < vectors_for(envs->count); v++)
-        above |= mask_bits(constants_of(envs, v, CONSTANT_COUNT)[row] > bound) << v * WIDTH;
+        above |= mask_bits(constants_of(envs, v)[row] > bound) << v * WIDTH;
     return above & su_first_lanes(envs->count);
 }
 
 SU_INLINE void integrate_all(su_envs *envs, const lanes *torque, bool is_fine, real done) {
     const int vectors = vectors_for(envs->count);
-    const int together = VECTOR_BYTES == 64 ? BUNDLE : 2; // narrower sets have fewer registers
+    const int together = WIDTH == 16 ? BUNDLE : 2; // elsewhere, more only spill to the stack
     int first = 0;
     for (; first + together <= vectors; first += together)
         integrate(envs, torque, first, together, is_fine, done);
@@ -263,12 +267,11 @@ static void step_height(su_envs *envs) {
     lane_row *state = envs->state, *observation = envs->observation, torque;
     lanes *reward = envs->reward;
     for (int v = 0; v < vectors; v++)
-        torque[v] =
-            constants_of(envs, v, CONSTANT_COUNT)[TORQUE] * ((const lanes *)envs->control)[v];
+        torque[v] = constants_of(envs, v)[TORQUE] * ((const lanes *)envs->control)[v];
     for (uint64_t noisy = lanes_above(envs, TORQUE_NOISE, 0); noisy;) {
         const int lane = su_pop_lane(&noisy), v = lane / WIDTH, i = lane % WIDTH;
         const double noise = ((const acrobot_settings *)su_envs_settings(envs, lane))->torque_noise;
-        torque[v][i] += constants_of(envs, v, CONSTANT_COUNT)[PER_TORQUE][i] *
+        torque[v][i] += constants_of(envs, v)[PER_TORQUE][i] *
                         (real)su_random_between(&envs->random[lane], -noise, noise);
     }
 
@@ -277,7 +280,7 @@ static void step_height(su_envs *envs) {
     else
         integrate_all(envs, torque, false, 0);
     for (int v = 0; v < vectors; v++) {
-        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+        const lanes *c = constants_of(envs, v);
         observe_vector(observation, state, v);
         lanes cos_phi = mul_add(-state[SIN1][v], state[SIN2][v], state[COS1][v] * state[COS2][v]);
         reward[v] = mul_add(c[DROP2], cos_phi, mul_add(c[DROP1], state[COS1][v], splat((real)0.5)));

@@ -82,8 +82,9 @@ SU_INLINE void rates(lanes *rate, const lanes *x, const lanes *c, lanes control)
 static void step(su_envs *envs) {
     lane_row *state = envs->state;
     lanes *control = envs->control, *reward = envs->reward;
-    for (int v = 0; v < vectors_for(envs->count); v++) {
-        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+    const lanes *c = envs->constants;
+    const int vectors = vectors_for(envs->count), stride = constants_stride(envs, CONSTANT_COUNT);
+    for (int v = 0; v < vectors; v++, c += stride) {
         const lane_mask is_fine = c[SUBSTEPS] > 0;
         lanes x[STATE_SIZE], rate[STATE_SIZE];
         EACH (i, STATE_SIZE)

@@ -69,29 +69,20 @@ su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision preci
     return arena->failed ? NULL : envs;
 }
 
-static void begin_episode(su_envs *envs, int lane) {
-    su_envs_put(envs, envs->reward_sum, 0, lane, 0);
-    su_envs_put(envs, envs->steps, 0, lane, 0);
-    if (envs->tallies)
-        su_tallies_restart(envs, lane);
-}
-
 void su_envs_reset(su_envs *envs, uint64_t lane_set) {
     if (!lane_set)
         return;
-    for (uint64_t left = lane_set; left;)
-        begin_episode(envs, su_pop_lane(&left));
+    for (uint64_t left = lane_set; left;) {
+        const int lane = su_pop_lane(&left);
+        su_envs_put(envs, envs->reward_sum, 0, lane, 0);
+        su_envs_put(envs, envs->steps, 0, lane, 0);
+        if (envs->tallies)
+            su_tallies_restart(envs, lane);
+    }
     if (envs->playback)
         su_playback_note_reset(envs, lane_set);
     if (!su_envs_failed(envs))
         envs->stepper->reset(envs, lane_set);
-}
-
-void su_envs_place(su_envs *envs, int lane, const double *state) {
-    for (int i = 0; i < envs->task->type->state_size; i++)
-        su_envs_put(envs, envs->state, i, lane, state[i]);
-    begin_episode(envs, lane);
-    envs->task->physics[envs->precision].observe(envs, lane / envs->kernels->width);
 }
 
 void su_envs_step_some(su_envs *envs, uint64_t lane_set) {

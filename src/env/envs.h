@@ -81,9 +81,6 @@ su_envs *su_envs_create(su_arena *arena, const su_task *task, su_precision preci
 // Starts a new episode in each of the lanes, drawn from the lane's own stream.
 void su_envs_reset(su_envs *envs, uint64_t lane_set);
 
-// Starts a new episode from `state`, [state_size], on a task in lanes that has no conditions.
-void su_envs_place(su_envs *envs, int lane, const double *state);
-
 // A control beyond its bounds is clipped, and a discrete task takes the nearest allowed one.
 void su_envs_step(su_envs *envs);
 

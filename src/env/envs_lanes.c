@@ -5,6 +5,10 @@
 
 enum { MAX_CONSTANTS = 32 };
 
+static const su_physics *physics_of(const su_envs *envs) {
+    return &envs->task->physics[BY_PRECISION(SU_FLOAT32, SU_FLOAT64)];
+}
+
 // A tie takes the lower level.
 static lanes nearest_level(lanes control, real low, real high, int levels) {
     lanes nearest = splat(low);
@@ -67,7 +71,9 @@ static void step(su_envs *envs, uint64_t lane_set) {
     const int vectors = vectors_for(envs->count);
     make_controls_legal(envs, vectors);
     envs->terminated = envs->truncated = 0;
-    if (envs->stepper == envs->task->type->stepper)
+    if (envs->state) // in lanes, where leaving some out would save nothing
+        physics_of(envs)->step(envs);
+    else if (envs->plant == envs)
         step_foreign(envs, lane_set);
     else
         envs->stepper->step(envs, lane_set);
@@ -86,10 +92,6 @@ static void step(su_envs *envs, uint64_t lane_set) {
 }
 
 const struct su_envs_kernels SU_VARIANT(su_envs_kernels) = {step, WIDTH};
-
-static const su_physics *physics_of(const su_envs *envs) {
-    return &envs->task->physics[BY_PRECISION(SU_FLOAT32, SU_FLOAT64)];
-}
 
 // A lane's first constant. The others follow it, WIDTH apart.
 static real *constants_at(const su_envs *envs, int lane) {
@@ -132,16 +134,12 @@ static void reset_lanes(su_envs *envs, uint64_t lane_set) {
     }
 }
 
-static void step_lanes(su_envs *envs, uint64_t lane_set) {
-    (void)lane_set; // leaving some out would save nothing
-    physics_of(envs)->step(envs);
-}
-
 static void move_lane(su_envs *envs, int to, int from) {
     su_envs_move_rows(envs, envs->state, envs->task->type->state_size, to, from);
     for (int i = 0; envs->lane_settings && i < physics_of(envs)->constant_count; i++)
         constants_at(envs, to)[i * WIDTH] = constants_at(envs, from)[i * WIDTH];
 }
 
+// The block takes their steps itself.
 const su_stepper SU_VARIANT(su_lane_stepper) = {
-    .create = create_lanes, .reset = reset_lanes, .step = step_lanes, .move = move_lane};
+    .create = create_lanes, .reset = reset_lanes, .move = move_lane};

@@ -93,8 +93,9 @@ SU_INLINE void drive(su_envs *envs, bool continuous) {
     const real flag = constant(continuous ? CONTINUOUS_FLAG : DISCRETE_FLAG, continuous);
     lane_row *state = envs->state;
     lanes *control = envs->control, *reward = envs->reward;
-    for (int v = 0; v < vectors_for(envs->count); v++) {
-        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+    const lanes *c = envs->constants;
+    const int vectors = vectors_for(envs->count), stride = constants_stride(envs, CONSTANT_COUNT);
+    for (int v = 0; v < vectors; v++, c += stride) {
         const lane_mask is_fine = c[SUBSTEPS] > 0;
         const lanes throttle = rounded(control[v], continuous);
         lanes x[] = {state[POSITION][v], state[VELOCITY][v]}, fine[] = {x[0], x[1]};

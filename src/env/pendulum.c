@@ -76,8 +76,9 @@ SU_INLINE void limit(lanes *x) {
 static void step(su_envs *envs) {
     lane_row *state = envs->state;
     lanes *control = envs->control, *reward = envs->reward;
-    for (int v = 0; v < vectors_for(envs->count); v++) {
-        const lanes *c = constants_of(envs, v, CONSTANT_COUNT);
+    const lanes *c = envs->constants;
+    const int vectors = vectors_for(envs->count), stride = constants_stride(envs, CONSTANT_COUNT);
+    for (int v = 0; v < vectors; v++, c += stride) {
         const lane_mask is_fine = c[SUBSTEPS] > 0;
         lanes x[] = {state[ANGLE][v], state[SPIN][v]}, torque = round_to_float32(control[v]);
         lanes effort = round_to_float32((real)0.001F * round_to_float32(torque * torque));

@@ -1,5 +1,5 @@
-#include "env/plugin.h"
-
+// Tasks from shared objects, as include/swingup/plugin.h describes them. Loading checks all that
+// the file declares, and is cheap while the file is still open.
 #include <dlfcn.h>
 #include <errno.h>
 #include <math.h>
@@ -13,6 +13,8 @@
 
 // Since 1, the state stays in float64 and the controls within their bounds.
 enum { REVISION = 1 };
+
+static const char NO_HELP[] = "A setting of the plug-in";
 
 // In microseconds, where a plug-in states none.
 static const double PLAIN_COST = 0.05, SIMULATOR_COST = 20;
@@ -45,7 +47,9 @@ static const char *initial_text(su_arena *arena, const su_plugin_text *own, cons
     const char *text = own->initial ? own->initial : "";
     if (!own->is_path || !text[0] || text[0] == '/')
         return text;
-    return su_format(arena, "%.*s/%s", (int)(strrchr(file, '/') - file), file, text);
+    const char *joined = su_format(arena, "%.*s/%s", (int)(strrchr(file, '/') - file), file, text);
+    su_path plain;
+    return realpath(joined, plain.text) ? su_format(arena, "%s", plain.text) : joined;
 }
 
 static void describe_settings(su_plugin_type *t, su_arena *arena) {
@@ -60,7 +64,7 @@ static void describe_settings(su_plugin_type *t, su_arena *arena) {
                               .initial = su_format(arena, "%s", su_real_text(own->initial).text),
                               .min = own->min,
                               .max = own->max,
-                              .help = own->help ? own->help : "",
+                              .help = own->help ? own->help : NO_HELP,
                               .role = role_of(plugin, own->name)};
     }
     for (size_t i = 0; i < SU_PLUGIN_MAX_TEXTS && plugin->texts[i].name; i++) {
@@ -70,7 +74,7 @@ static void describe_settings(su_plugin_type *t, su_arena *arena) {
                               .type = SU_SETTING_TEXT,
                               .offset = t->type.settings_size,
                               .initial = initial_text(arena, own, t->type.source.value),
-                              .help = own->help ? own->help : "",
+                              .help = own->help ? own->help : NO_HELP,
                               .role = role_of(plugin, own->name)};
         t->type.settings_size += sizeof(su_line_of_text);
     }
@@ -120,7 +124,7 @@ static void describe(su_plugin_type *t, su_arena *arena, const su_plugin *plugin
     t->plugin = plugin;
     t->type =
         (su_task_type){.name = plugin->name,
-                       .summary = plugin->summary ? plugin->summary : "",
+                       .summary = plugin->summary ? plugin->summary : "A task from a plug-in",
                        .revision = REVISION,
                        .source = {"plugin", su_format(arena, "%s", file)},
                        .score_name = plugin->score_is_mean ? "mean reward" : "return",

@@ -25,9 +25,10 @@ static bool may_need_substeps(const void *settings, const su_task *task) {
 static const su_proviso substeps_matter = {may_need_substeps,
                                            "to physics that is too fast for one step"};
 
-// The `count` constants of vector v. Unless they differ, all read the first's, to spare the cache.
-SU_INLINE const lanes *constants_of(const su_envs *envs, int v, int count) {
-    return (const lanes *)envs->constants + (envs->lane_settings ? v * count : 0);
+// From one vector's `count` constants to the next one's. Unless they differ, all read the first's,
+// which spares the cache.
+SU_INLINE int constants_stride(const su_envs *envs, int count) {
+    return envs->lane_settings ? count : 0;
 }
 
 SU_INLINE bool rarely_any(lane_mask mask) {

@@ -241,11 +241,18 @@ bool su_task_find_files(su_task *task, const char *folder, su_error *error) {
 
 bool su_task_set(su_task *task, const char *name, const char *value, su_error *error) {
     const su_task_type *plant = task->plant;
+    const su_setting *setting = su_setting_find(plant->settings, name, error);
+    if (!setting)
+        return false;
+    const su_line_of_text before = su_setting_text(setting, task->settings);
     if (!su_settings_set(task->settings, plant->settings, name, value, error))
         return false;
-    const ptrdiff_t row = su_setting_find(plant->settings, name, NULL) - plant->settings;
-    const bool is_path = plant->path_settings && plant->path_settings >> row & 1;
-    return !is_path || find_files(task, UINT64_C(1) << row, NULL, error);
+    const uint64_t row = plant->path_settings ? UINT64_C(1) << (setting - plant->settings) : 0;
+    if (!(plant->path_settings & row) || find_files(task, row, NULL, error))
+        return true;
+    su_setting_parse(task->settings, setting, before.text, NULL);
+    find_files(task, 0, NULL, NULL);
+    return false;
 }
 
 bool su_task_change(su_task *task, const char *key, const char *value, su_error *error) {

@@ -43,4 +43,12 @@ static inline double solo_state(const su_envs *envs, int row) {
     return su_envs_get(envs, envs->state, row, 0);
 }
 
-#define solo_place(envs, ...) su_envs_place(envs, 0, (const double[SU_MAX_STATE]){__VA_ARGS__})
+// Starts a new episode of a task in lanes from `state`, [state_size].
+static inline void solo_begin_at(su_envs *envs, const double *state) {
+    su_envs_reset(envs, 1);
+    for (int i = 0; i < envs->task->type->state_size; i++)
+        su_envs_put(envs, envs->state, i, 0, state[i]);
+    envs->task->physics[envs->precision].observe(envs, 0);
+}
+
+#define solo_place(envs, ...) solo_begin_at(envs, (const double[SU_MAX_STATE]){__VA_ARGS__})

@@ -3,8 +3,7 @@
 #include <stdlib.h>
 
 #include "core/file.h"
-#include "env/envs.h"
-#include "support/check.h"
+#include "env/solo.h"
 
 enum { MOST_VALUES = 6 };
 
@@ -73,7 +72,7 @@ static double tolerance(const transition *t, su_precision precision) {
 static void check_transition(const section *s, const transition *t, su_precision precision) {
     su_arena arena = {0};
     su_envs *envs = su_envs_create(&arena, s->task, precision, SU_HELD_OUT, 1);
-    su_envs_place(envs, 0, t->state);
+    solo_begin_at(envs, t->state);
     su_envs_put(envs, envs->control, 0, 0, t->control);
     su_envs_step(envs);
 

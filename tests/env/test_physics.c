@@ -143,7 +143,7 @@ static double step_error(su_task *task, const model *plant, int states, double t
         double x[SU_MAX_STATE] = {0}, stepped[SIZE] = {0};
         for (int i = 0; i < SIZE; i++)
             x[i] = su_random_between(random, plant->low[i], plant->high[i]);
-        su_envs_place(envs, 0, x);
+        solo_begin_at(envs, x);
         solo_step(envs, su_random_between(random, -1.5, 1.5) * task->type->control_high[0]);
         for (int i = 0; i < SIZE && i < task->type->state_size; i++)
             stepped[i] = solo_state(envs, i);

@@ -3,7 +3,6 @@
 #include <unistd.h>
 
 #include "env/dial.h"
-#include "env/plugin.h"
 #include "env/plugin_type.h"
 #include "env/solo.h"
 

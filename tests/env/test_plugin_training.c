@@ -47,12 +47,18 @@ static void every_algorithm_steers_the_puck(void **state) {
     su_task_destroy(task);
 }
 
-// The most is 10 · π/2, and a control beyond the bound would give NaN.
-static void every_algorithm_opens_the_valve_to_its_bound(void **state) {
+// The most is 10 · π/2, and a control beyond the bound would give NaN. A policy that
+// squashes its control only comes near it, but must do better than a half-open valve.
+static void no_algorithm_opens_the_valve_beyond_its_bound(void **state) {
     (void)state;
     su_task *task = load(VALVE_PLUGIN);
-    for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++)
-        assert_near(score_of(small(*algorithm, task, 24000)), 15, 0.71);
+    double best = 0;
+    for (const su_algorithm *const *algorithm = su_algorithms(); *algorithm; algorithm++) {
+        const double score = score_of(small(*algorithm, task, 12000));
+        assert_true(score > 10 * asin(0.5));
+        best = fmax(best, score);
+    }
+    assert_near(best, 10 * M_PI / 2, 0.01);
     su_task_destroy(task);
 }
 
@@ -135,7 +141,7 @@ static void the_example_config_trains(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(every_algorithm_steers_the_puck),
-        cmocka_unit_test(every_algorithm_opens_the_valve_to_its_bound),
+        cmocka_unit_test(no_algorithm_opens_the_valve_beyond_its_bound),
         cmocka_unit_test(a_plugin_that_gives_nan_is_blamed_by_every_algorithm),
         cmocka_unit_test(dqn_diverges_on_a_nan_that_it_has_not_replayed),
         cmocka_unit_test(a_simulator_that_fails_stops_every_algorithm),

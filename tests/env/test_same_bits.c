@@ -1,7 +1,6 @@
 // An episode has the same bits on every instruction set, in every lane and beside any neighbours.
 #include "core/numeric.h"
 #include "env/envs.h"
-#include "env/plugin.h"
 #include "support/isa_tests.h"
 
 enum { STEPS = 60 };

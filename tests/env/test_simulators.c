@@ -179,6 +179,7 @@ static void a_path_is_made_absolute_and_its_file_is_part_of_the_build(void **sta
     assert_false(su_task_set(task, "model", "model.txt", &error));
     assert_string_equal(error.setting, "model");
     assert_contains(error.message, "cannot find model.txt");
+    assert_true(su_task_find_files(task, NULL, NULL)); // it has kept its default
 
     write_model("none");
     const su_word broken = changed(task, "task.model", "model.txt")->build;
