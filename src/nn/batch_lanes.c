@@ -2,8 +2,7 @@
 #include "core/numeric.h"
 #include "nn/across.h"
 #include "nn/activation.h"
-#include "nn/adam.h"
-#include "nn/kernels.h"
+#include "nn/network.h"
 #include "nn/quads.h"
 
 // Four floats from each of the places, side by side.
@@ -136,10 +135,6 @@ static void log_each(float *values, int count) {
         store(values + i, lanes_log(load(values + i)));
 }
 
-static void adam_step(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace) {
-    adam_range(adam, parameters, 0, adam->size, gradient, pace);
-}
-
 const struct su_batch_kernels SU_VARIANT(su_batch_kernels) = {
-    gather, activate, apply_slope, add_row_sums, softmax, exp_each, log_each, adam_step,
+    gather, activate, apply_slope, add_row_sums, softmax, exp_each, log_each,
 };

@@ -2,7 +2,7 @@
 #include <cblas.h>
 
 #include "nn/blas.h"
-#include "nn/kernels.h"
+#include "nn/network.h"
 
 // out = weights·in + keep·out, with the weights transposed or not.
 static void multiply(float *out, const float *in, const float *weights, su_layer layer,

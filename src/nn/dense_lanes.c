@@ -2,7 +2,7 @@
 #include "core/numeric.h"
 #include "nn/across.h"
 #include "nn/activation.h"
-#include "nn/kernels.h"
+#include "nn/network.h"
 
 // What becomes of a sum before it is stored. Only rows that are added to may be shorter than whole
 // vectors.

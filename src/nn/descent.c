@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "nn/kernels.h"
-
 su_adam *su_adam_create(su_arena *arena, size_t size) {
     su_adam adam = {.size = size, .square_decay = SU_ADAM_BETA2};
     adam.mean = SU_STATE(arena, float, size);
@@ -28,7 +26,7 @@ su_adam_pace su_adam_tick(su_adam *adam, double rate) {
 }
 
 void su_adam_step(su_adam *adam, float *parameters, const float *gradient, double rate) {
-    SU_PICK(su_batch_kernels, f32)->adam(adam, parameters, gradient, su_adam_tick(adam, rate));
+    SU_PICK(su_descent_kernels, f32)->adam(adam, parameters, gradient, su_adam_tick(adam, rate));
 }
 
 void su_sgd_step(float *parameters, const float *gradient, size_t size, double rate) {
@@ -37,25 +35,13 @@ void su_sgd_step(float *parameters, const float *gradient, size_t size, double r
 }
 
 double su_sum_of_squares(const float *values, size_t size) {
-    // Separate sums, which the compiler may put in lanes without reordering any.
-    enum { SUMS = 16 };
-    float sums[SUMS] = {0};
-    double total = 0;
-    size_t done = 0;
-    for (; done + SUMS <= size; done += SUMS)
-        for (size_t i = 0; i < SUMS; i++)
-            sums[i] += values[done + i] * values[done + i];
-    for (; done < size; done++)
-        total += values[done] * values[done];
-    for (size_t i = 0; i < SUMS; i++)
-        total += sums[i];
-    return total;
+    return SU_PICK(su_descent_kernels, f32)->sum_of_squares(values, size);
+}
+
+void su_drain_gradient(float *total, float *part, size_t size) {
+    SU_PICK(su_descent_kernels, f32)->drain(total, part, size);
 }
 
 double su_limit_norm(float *gradient, size_t size, double limit) {
-    const double norm = sqrt(su_sum_of_squares(gradient, size));
-    if (norm > limit)
-        for (size_t i = 0; i < size; i++)
-            gradient[i] *= (float)(limit / norm);
-    return norm;
+    return SU_PICK(su_descent_kernels, f32)->limit_norm(gradient, size, limit);
 }

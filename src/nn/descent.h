@@ -4,6 +4,7 @@
 #include <stdint.h>
 
 #include "core/arena.h"
+#include "core/isa.h"
 
 static const double SU_ADAM_BETA1 = 0.9, SU_ADAM_BETA2 = 0.999, SU_ADAM_EPSILON = 1e-8;
 
@@ -23,6 +24,9 @@ void su_sgd_step(float *parameters, const float *gradient, size_t size, double r
 
 double su_sum_of_squares(const float *values, size_t size);
 
+// Adds `part` to `total`, and leaves it 0.
+void su_drain_gradient(float *total, float *part, size_t size);
+
 // Scales the gradient down to at most this length. Returns the length that it had.
 double su_limit_norm(float *gradient, size_t size, double limit);
 
@@ -34,3 +38,12 @@ typedef struct {
 
 // Counts a step.
 su_adam_pace su_adam_tick(su_adam *adam, double rate);
+
+struct su_descent_kernels {
+    void (*adam)(su_adam *adam, float *parameters, const float *gradient, su_adam_pace pace);
+    double (*sum_of_squares)(const float *values, size_t size);
+    double (*limit_norm)(float *gradient, size_t size, double limit);
+    void (*drain)(float *total, float *part, size_t size);
+};
+
+SU_DECLARE_VARIANTS(struct su_descent_kernels, su_descent_kernels, f32);

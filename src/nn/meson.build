@@ -8,4 +8,4 @@ sources += files(
   'shape.c',
   'soap.c',
 )
-float32_lane_sources += files('batch_lanes.c', 'dense_lanes.c', 'online_lanes.c')
+float32_lane_sources += files('batch_lanes.c', 'dense_lanes.c', 'descent_lanes.c', 'online_lanes.c')

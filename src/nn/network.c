@@ -2,7 +2,6 @@
 
 #include "core/numeric.h"
 #include "nn/blas.h"
-#include "nn/kernels.h"
 
 const char *const su_engine_names[] = {"auto", "blas", "fused", NULL};
 

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/numeric.h"
-#include "nn/kernels.h"
 
 static size_t padded(int width) {
     return (size_t)SU_ROUND_UP(width, SU_WIDEST_VECTOR);

@@ -76,3 +76,10 @@ static inline float *su_online_output_gradient(const su_online *online) {
 
 // One step on the sample of the last forward pass.
 void su_online_learn(su_online *online, double rate);
+
+struct su_online_kernels {
+    void (*forward)(su_online *online, int samples);
+    void (*learn)(su_online *online, su_adam_pace pace);
+};
+
+SU_DECLARE_VARIANTS(struct su_online_kernels, su_online_kernels, f32);

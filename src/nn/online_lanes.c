@@ -3,7 +3,7 @@
 #include "nn/across.h"
 #include "nn/activation.h"
 #include "nn/adam.h"
-#include "nn/kernels.h"
+#include "nn/online.h"
 
 // When a row's momentum has faded this far, it moves the weights by less than their rounding.
 static const float FADED = 5e-8F;

@@ -160,10 +160,11 @@ static void gathered_and_repeated_passes_give_the_same_bits(void **state) {
         su_batch *plain = su_batch_create(&t->arena, &t->shape, SU_ENGINE_FUSED);
         su_batch *fast = su_batch_create(&t->arena, &t->shape, SU_ENGINE_FUSED);
         const int count = 1 + n % 19, size = t->shape.width[0] + 1;
-        float *inputs = SU_SCRATCH(&t->arena, float, (size_t)(count * size));
+        const size_t floats = (size_t)count * (size_t)size;
+        float *inputs = SU_SCRATCH(&t->arena, float, floats);
         for (int pass = 0; pass < 2; pass++) {
             const float *samples[SU_LANES] = {0};
-            su_random_fill_normal(&t->random, inputs, (size_t)(count * size));
+            su_random_fill_normal(&t->random, inputs, floats);
             for (int i = 0; i < count; i++) {
                 samples[i] = inputs + i * size;
                 su_batch_put(plain, i, samples[i] + 1);

@@ -68,13 +68,12 @@ bool su_minibatch_step(su_minibatcher *minibatcher, float *parameters, const su_
     const size_t size = minibatcher->size;
     float *total = minibatcher->gradients;
     for (size_t shard = 1; shard < (size_t)shards; shard++)
-        for (size_t i = 0; i < size; i++)
-            total[i] += total[shard * minibatcher->spacing + i];
+        su_drain_gradient(total, total + shard * minibatcher->spacing, size);
     const bool finite = isfinite(su_limit_norm(total, size, max_norm));
     if (finite && minibatcher->soap)
         su_soap_step(minibatcher->soap, parameters, total, rate);
     else if (finite)
         su_adam_step(minibatcher->adam, parameters, total, rate);
-    memset(total, 0, (size_t)shards * minibatcher->spacing * sizeof *total);
+    memset(total, 0, size * sizeof *total);
     return finite;
 }
