@@ -111,7 +111,7 @@ static bool test_best_policy(const conclusion *a) {
         return false;
     const int64_t steps = su_validation_best(output->best, trained->validation);
     double score = steps ? su_run_measure(&output->result, SU_TEST) : NAN;
-    if (steps && steps != output->result.steps &&
+    if (steps && (steps != output->result.steps || !output->policy) &&
         !su_test_score(&score, output->best, trained->experiment->test_task, trained->test,
                        a->error))
         return false;

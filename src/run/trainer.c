@@ -10,8 +10,6 @@
 // A large checkpoint is written less often, so that one run asks no more than this of the disk.
 static const double CHECKPOINT_SECONDS = 2, CHECKPOINT_BYTES_PER_SECOND = 5e6;
 
-static const struct timespec NAP = {.tv_nsec = 2000000};
-
 typedef struct {
     const su_study *study;
     const su_platform *platform;
@@ -187,7 +185,9 @@ static void work(void *context, su_worker *worker) {
     while (exchange(&t, SU_ASK_PACK, 0) && (head->pack.count > 0 || head->wait)) {
         su_error error;
         if (head->wait) {
-            nanosleep(&NAP, NULL);
+            nanosleep(
+                &(struct timespec){.tv_nsec = (long)(0.5e9 * t.plan->channel->report_seconds)},
+                NULL);
         } else if (!do_duty(&t, worker, &error)) {
             su_error_prefix(&error, "experiment '%.200s'",
                             t.plan->study->experiments[head->pack.experiment].name);

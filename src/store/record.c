@@ -147,7 +147,7 @@ static void take_first_outcome(su_run_result *run, su_text *measures, reader *r)
                            .episodes = stored.episodes,
                            .seconds = stored.seconds};
     for (size_t i = 0; i < SU_COUNT_OF(stored.scores); i++)
-        if (!isnan(stored.scores[i]))
+        if (isfinite(stored.scores[i]))
             su_text_append(measures, &(su_measure){su_first_measures[i], stored.scores[i]},
                            sizeof(su_measure));
 }
@@ -167,6 +167,7 @@ static void take_measures(su_text *measures, reader *r, const char *tag) {
     for (begin(r, tag); left(r);) {
         su_measure measure = {.name = take_name(r)};
         take(r, &measure.value, sizeof measure.value);
+        measure.value = isfinite(measure.value) ? measure.value : NAN;
         su_text_append(measures, &measure, sizeof measure);
     }
 }

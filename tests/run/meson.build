@@ -25,6 +25,6 @@ if mpi.found() and mpirun.found() and not meson.is_cross_build()
       '-DPROGRAM="@0@"'.format(program.full_path()),
     ]
     test_programs += {'mpi': files('test_mpi.c', '../store/studies.c')}
-    test_extras += {'mpi': {'c_args': paths, 'depends': [program, mpi_module]}}
+    test_extras += {'mpi': {'c_args': paths, 'depends': [program, mpi_module], 'suite': 'long'}}
   endif
 endif

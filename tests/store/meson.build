@@ -3,5 +3,5 @@ foreach name : ['files', 'folder', 'migration', 'results', 'resume']
 endforeach
 test_extras += {
   'migration': {'link_args': '-Wl,--wrap=rename,--wrap=su_journal_append'},
-  'resume': with_plugins,
+  'resume': with_plugins + {'suite': 'long'},
 }

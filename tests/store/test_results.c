@@ -1,11 +1,13 @@
-// The reader, on a folder that the first release wrote.
+// The reader, on folders that releases wrote.
 #include <stdio.h>
 
 #include "policy/policy_file.h"
 #include "store/description.h"
 #include "store/studies.h"
+#include "store/tables.h"
 
 #define FIXTURE SOURCE_ROOT "/tests/store/format-1"
+#define SECOND_FIXTURE SOURCE_ROOT "/tests/store/format-2"
 
 static void format_1_describes_its_study(void **state) {
     (void)state;
@@ -57,6 +59,61 @@ static void format_1_holds_its_runs(void **state) {
     su_results_destroy(results);
 }
 
+// The tables were written when the fixture was, so they are a witness to the journal.
+static void format_2_gives_the_tables_that_it_was_recorded_with(void **state) {
+    (void)state;
+    su_results *results = load(SECOND_FIXTURE);
+    su_ledger *ledger = su_ledger_open(".", (su_listener){0}, NULL);
+    assert_true(su_tables_write(".", ledger, results, (su_patience){0}, NULL));
+    su_ledger_close(ledger);
+    su_results_destroy(results);
+    static const char *const TABLES[] = {SU_RUNS_TABLE, SU_VALIDATION_TABLE, SU_ROBUSTNESS_TABLE,
+                                         "runs/td/curves.csv"};
+    for (size_t i = 0; i < SU_COUNT_OF(TABLES); i++) {
+        su_text recorded = read_file(su_path_in(SECOND_FIXTURE, TABLES[i]).text);
+        // Later releases may add columns at the end.
+        for (char *rest = recorded.bytes, *row; (row = strsep(&rest, "\n"));)
+            assert_file_holds(TABLES[i], row);
+        su_text_free(&recorded);
+    }
+}
+
+static void format_2_holds_its_study(void **state) {
+    (void)state;
+    su_results *results = load(SECOND_FIXTURE);
+    const su_experiment_results *td = results->experiments, *wild = td + 1, *es = td + 2;
+    assert_true(td->run_count == 2 && td->test.seed == 5 && td->test.episodes == 4);
+    assert_string_equal(su_pair_find(td->conditions, td->condition_count, "delay"), "1");
+    assert_near(su_run_measure(td->runs, "robustness/task.mass2=0.5"), -10, 0);
+    assert_true(su_run_curve(td->runs, SU_VALIDATION).count == 3 &&
+                su_run_curve(td->runs, "entropy").count > 0);
+    assert_int_equal(wild->runs[0].status, SU_RUN_DIVERGED);
+    assert_contains(wild->runs[0].cause, "network");
+    assert_string_equal(es->method, "evolution");
+    assert_true(es->tuning.trial_count == 2 && es->tuning.winner >= 0 &&
+                es->tuning.trials[1].steps == 600);
+
+    su_arena arena = {0};
+    su_trace before, after;
+    assert_true(su_results_traces(&before, &after, &arena, results, td, &td->runs[1], NULL));
+    assert_true(before.rows == 11 && after.rows == 11 && after.mark_count > 0);
+    assert_string_equal(after.names[1], "reward");
+    assert_near(after.values[10 * after.columns + 1], -1, 0);
+    su_arena_free(&arena);
+    su_results_destroy(results);
+}
+
+static void format_2_is_continued_without_training(void **state) {
+    (void)state;
+    copy_folder(SECOND_FIXTURE, "out");
+    su_text config = read_file("out/config.yaml");
+    const attempt again = train("out", config.bytes);
+    su_text_free(&config);
+    assert_int_equal(again.progress.kept, 4);
+    assert_near(again.progress.steps, 0, 0);
+    assert_null(strstr(again.notices, "restored"));
+}
+
 static void a_method_of_format_1_is_the_name_without_its_task(void **state) {
     (void)state;
     static const char *const NAMES[][2] = {{"all[task=Pole-v1]", "all"},
@@ -106,6 +163,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(format_1_describes_its_study),
         cmocka_unit_test(format_1_holds_its_runs),
+        scratch_test(format_2_gives_the_tables_that_it_was_recorded_with),
+        cmocka_unit_test(format_2_holds_its_study),
+        scratch_test(format_2_is_continued_without_training),
         cmocka_unit_test(a_method_of_format_1_is_the_name_without_its_task),
         scratch_test(a_damaged_run_is_left_out_and_the_folder_is_not_changed),
         scratch_test(what_cannot_be_read_says_why),
