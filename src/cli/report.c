@@ -4,6 +4,7 @@
 #include <libgen.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/command.h"
 #include "report/report.h"
@@ -48,6 +49,9 @@ static bool perform(const su_arguments *arguments, su_error *error) {
     else
         snprintf(comparison, sizeof comparison, "results/%s-vs-%zu-others",
                  last_part(folders[0]).text, count - 1);
+    if (!output && count == 1 && access(folders[0], F_OK) == 0 && access(folders[0], W_OK) != 0)
+        return su_fail(error, SU_FAILED, "%s is read-only; write the report elsewhere with -o",
+                       folders[0]);
     if (!output)
         output = count == 1 ? folders[0] : comparison;
     return su_write_and_show_report(folders, count, output, error);

@@ -56,7 +56,7 @@ void write_file(const char *path, const char *text);
 void flip_byte(const char *path, size_t offset);
 size_t file_size(const char *path);
 size_t count_files(const char *folder);
-size_t count_checkpoints(const char *results);
+size_t count_checkpoints(const char *folder);
 
 void assert_file_holds(const char *path, const char *part);
 void copy_folder(const char *from, const char *to);

@@ -9,6 +9,17 @@
 #define FIXTURE SOURCE_ROOT "/tests/store/format-1"
 #define SECOND_FIXTURE SOURCE_ROOT "/tests/store/format-2"
 
+static void assert_holds_drawn_episodes(const su_results *results,
+                                        const su_experiment_results *td) {
+    su_arena arena = {0};
+    su_trace before, after;
+    assert_true(su_results_traces(&before, &after, &arena, results, td, &td->runs[1], NULL));
+    assert_true(before.rows == 11 && after.rows == 11 && after.mark_count > 0);
+    assert_string_equal(after.names[1], "reward");
+    assert_near(after.values[10 * after.columns + 1], -1, 0);
+    su_arena_free(&arena);
+}
+
 static void format_1_describes_its_study(void **state) {
     (void)state;
     su_results *results = load(FIXTURE);
@@ -46,13 +57,7 @@ static void format_1_holds_its_runs(void **state) {
     su_text table = read_file(FIXTURE "/runs.csv");
     assert_contains(table.bytes, su_real_text(su_run_measure(es->runs, SU_TEST)).text);
     su_text_free(&table);
-    su_arena arena = {0};
-    su_trace before, after;
-    assert_true(su_results_traces(&before, &after, &arena, results, td, &td->runs[1], NULL));
-    assert_true(before.rows == 11 && after.rows == 11 && after.mark_count > 0);
-    assert_string_equal(after.names[1], "reward");
-    assert_near(after.values[10 * after.columns + 1], -1, 0);
-    su_arena_free(&arena);
+    assert_holds_drawn_episodes(results, td);
     su_policy *policy = su_policy_load(FIXTURE "/runs/td/1.safetensors", NULL);
     assert_non_null(policy);
     su_policy_destroy(policy);
@@ -93,13 +98,7 @@ static void format_2_holds_its_study(void **state) {
     assert_true(es->tuning.trial_count == 2 && es->tuning.winner >= 0 &&
                 es->tuning.trials[1].steps == 600);
 
-    su_arena arena = {0};
-    su_trace before, after;
-    assert_true(su_results_traces(&before, &after, &arena, results, td, &td->runs[1], NULL));
-    assert_true(before.rows == 11 && after.rows == 11 && after.mark_count > 0);
-    assert_string_equal(after.names[1], "reward");
-    assert_near(after.values[10 * after.columns + 1], -1, 0);
-    su_arena_free(&arena);
+    assert_holds_drawn_episodes(results, td);
     su_results_destroy(results);
 }
 
