@@ -145,8 +145,9 @@ static json_t *describe_training(const su_study *study, const su_experiment *e) 
         describe_pairs(test->conditions, test->condition_count));
     const su_pair source = su_task_source(task);
     if (!task->plugin && strcmp(source.key, "name") != 0)
-        training =
-            with_member(training, "source", json_sprintf("%s: %s", source.key, source.value));
+        training = with_member(
+            training, "source",
+            json_sprintf("%s: %s", source.key, source.value ? source.value : task->type->name));
     if (e->start_from)
         training = with_member(training, "start_from", describe_policy(e->start_from));
     return e->tuning ? with_member(training, "tune", describe_tuning(e->tuning)) : training;

@@ -115,7 +115,8 @@ static void compare_tasks(su_difference *d, json_t *before, json_t *now, const s
     compare_settings(d, "task.", task->type->settings, task->type->settings_size,
                      same_build ? task->type->path_settings : 0, BOTH("task_settings"), task);
     if (!same_build)
-        snprintf(d->outdated.text, sizeof d->outdated.text, "on another build of the plug-in");
+        snprintf(d->outdated.text, sizeof d->outdated.text, "on another build of the %s",
+                 task->plugin ? "plug-in" : "environment");
     else if (!same(BOTH("task_revision")))
         snprintf(d->outdated.text, sizeof d->outdated.text,
                  "on revision %d of %.40s, which is now at %d",

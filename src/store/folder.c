@@ -91,7 +91,7 @@ bool su_folder_claim(const char *folder, bool known, su_listener listener, su_er
 // A config's first line. It holds a checksum of the rest, which shows whether that was edited.
 static su_word stamp(const char *yaml, size_t length) {
     su_word line;
-    snprintf(line.text, sizeof line.text, "# Written by swingup (%016" PRIx64 ").\n",
+    snprintf(line.text, sizeof line.text, SU_CONFIG_STAMP "%016" PRIx64 ").\n",
              su_checksum(yaml, length, 0));
     return line;
 }
