@@ -10,8 +10,8 @@ SU_BEGIN_DECLARATIONS
 typedef struct {
     const char *interpreter; // runs the environments; it must last
     // Optional. What the program knows of an environment, as a JSON object: "path", its sys.path,
-    // and perhaps "pickle", a class, factory or EnvSpec in base64, or "error", why there is none.
-    // The text is copied at once.
+    // and perhaps "pickle" or "error", as python/swingup/_config.py writes them. The text is
+    // copied at once.
     const char *(*define)(const char *id);
 } su_python_host;
 

@@ -86,7 +86,10 @@ def as_text(value: Any, indent: int | None = None) -> str:
 def _definition(name: str) -> dict[str, Any]:
     known: dict[str, Any] = {"path": [os.path.abspath(entry) for entry in sys.path]}
     if maker := _makers.get(name) or gymnasium.registry.get(name):
-        known["pickle"] = base64.b64encode(cloudpickle.dumps(maker)).decode()
+        # A factory may make an id that only this process has registered.
+        alone = cloudpickle.dumps(maker)
+        named = [spec for key, spec in gymnasium.registry.items() if key.encode() in alone]
+        known["pickle"] = base64.b64encode(cloudpickle.dumps((maker, named))).decode()
     return known
 
 

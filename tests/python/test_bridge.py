@@ -30,7 +30,7 @@ def test_every_algorithm_trains_and_no_result_depends_on_the_threads():
 
 def test_one_run_spread_over_processes_trains_the_same():
     def slow():
-        return gymnasium.wrappers.TransformReward(toys.Slide(), lambda r: r + 0 * sum(range(2000)))
+        return gymnasium.wrappers.TransformReward(toys.Slide(), lambda r: r + 0 * sum(range(500)))
 
     assert policies(train(slow, output="a", jobs=1)) == policies(train(slow, output="b", jobs=2))
 
@@ -198,6 +198,15 @@ def test_a_notebooks_class_continues_its_study_until_it_is_edited():
     assert policies(train(define_in_a_notebook("action[0]  # the same"), runs=2))[:1] == first
     with pytest.raises(swingup.Error, match="build"):
         train(define_in_a_notebook("-action[0]"), runs=3)
+
+
+def test_a_factory_can_make_an_id_that_only_the_notebook_has_registered(monkeypatch):
+    spec = gymnasium.envs.registration.EnvSpec("Mine-v0", define_in_a_notebook("action[0]"))
+    monkeypatch.setitem(gymnasium.registry, "Mine-v0", spec)
+    cell = {"__name__": "__main__", "gymnasium": gymnasium}
+    factory = eval("lambda: gymnasium.wrappers.TimeLimit(gymnasium.make('Mine-v0'), 3)", cell)
+    runs = train(factory).runs
+    assert runs["task"][0] == "Mine-v0" and runs["episodes"][0] >= runs["steps"][0] // 3 - 64
 
 
 def test_the_command_finds_a_module_beside_the_config_and_a_policy_imports_nothing(tmp_path):

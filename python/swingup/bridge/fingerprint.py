@@ -4,8 +4,10 @@ It follows a class or a function into the code and the values that it names. Ins
 count by name alone, as their ids carry versions. Comments, paths and line numbers do not count.
 """
 
+import contextlib
 import functools
 import hashlib
+import os
 import site
 import sys
 import sysconfig
@@ -13,6 +15,7 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
+import gymnasium
 import numpy as np
 
 INSTALLED = (sysconfig.get_path("stdlib"), site.getusersitepackages(), *site.getsitepackages())
@@ -31,12 +34,21 @@ def names_in(code: types.CodeType) -> Iterator[str]:
             yield from names_in(constant)
 
 
+def registered(constants: tuple[Any, ...]) -> list[Any]:
+    """What any of them, as an id, would make."""
+    specs = [gymnasium.registry[c] for c in constants if type(c) is str and c in gymnasium.registry]
+    return [(spec.entry_point, spec.kwargs, spec.max_episode_steps) for spec in specs]
+
+
 def function_parts(function: types.FunctionType) -> list[Any]:
     names = list(dict.fromkeys(names_in(function.__code__)))
     used = [function.__globals__[name] for name in names if name in function.__globals__]
     modules = [m for m in used if isinstance(m, types.ModuleType) and not is_installed(m.__name__)]
     used += [vars(module)[name] for module in modules for name in names if name in vars(module)]
-    enclosed = [cell.cell_contents for cell in function.__closure__ or ()]
+    enclosed = []
+    for cell in function.__closure__ or ():
+        with contextlib.suppress(ValueError):  # the variable has no value yet
+            enclosed.append(cell.cell_contents)
     return [function.__code__, function.__defaults__, function.__kwdefaults__, enclosed, used]
 
 
@@ -51,7 +63,7 @@ def parts_of(thing: Any) -> list[Any]:
         case np.ndarray():
             return [thing.shape, thing.tolist() if thing.dtype == object else thing.tobytes()]
         case types.CodeType():
-            return [thing.co_code, thing.co_names, thing.co_consts]
+            return [thing.co_code, thing.co_names, thing.co_consts, registered(thing.co_consts)]
         case types.FunctionType() | type() if is_installed(thing.__module__):
             return [thing.__module__, thing.__qualname__]
         case types.FunctionType():
@@ -60,13 +72,19 @@ def parts_of(thing: Any) -> list[Any]:
             members = [item for item in sorted(vars(thing).items()) if is_written(*item)]
             return [thing.__bases__, members]
         case functools.partial():
-            return [thing.func, thing.args, thing.keywords]
+            return [thing.func, thing.args, thing.keywords, registered(thing.args)]
         case types.MethodType():
             return [thing.__func__, thing.__self__]
         case staticmethod() | classmethod():
             return [thing.__func__]
         case property():
             return [thing.fget]
+        case functools.cached_property():
+            return [thing.func]
+        case gymnasium.Space() | os.PathLike():
+            return [str(thing)]
+    if callable(thing) and "__wrapped__" in getattr(thing, "__dict__", {}):
+        return [thing.__wrapped__]
     own = not is_installed(type(thing).__module__)
     return [type(thing), getattr(thing, "__dict__", None) if own else None]
 

@@ -128,7 +128,9 @@ def locate(kind: str, name: str, folder: str | None, definition: dict[str, Any] 
     if "error" in definition:
         raise Refusal(definition["error"])
     if "pickle" in definition:
-        return GymnasiumSource(pickle.loads(base64.b64decode(definition["pickle"])))
+        maker, named = pickle.loads(base64.b64decode(definition["pickle"]))
+        gymnasium.registry.update({spec.id: spec for spec in named})
+        return GymnasiumSource(maker)
     module_name, _, name = name.rpartition(":")
     if module_name:
         sys.path[:0] = [entry for entry in (folder, os.getcwd()) if entry and entry not in sys.path]
