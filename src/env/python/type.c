@@ -12,6 +12,7 @@
 
 // In nanoseconds. A measured cost would make a study's defaults depend on the clock.
 static const double STEP_COST = 30e3;
+enum { USUAL_STEPS = 1000 }; // of an episode that has no time limit
 
 static const char *text_at(su_arena *arena, const json_t *object, const char *key) {
     return su_arena_string(arena, json_string_value(json_object_get(object, key)));
@@ -106,7 +107,7 @@ static void read_type(su_python_type *python, su_arena *arena, const json_t *sou
                  .source = {kind, text_at(arena, source, "name")},
                  .spaces = text_at(arena, description, "spaces"),
                  .score_name = "return",
-                 .engine = &su_python_stepper,
+                 .stepper = &su_python_stepper,
                  .is_replayed = true,
                  .step_cost = STEP_COST,
                  .block_lanes = SU_LANES},
@@ -115,6 +116,7 @@ static void read_type(su_python_type *python, su_arena *arena, const json_t *sou
         .endless_at = (int)json_integer_value(json_object_get(description, "endless_at")),
         .step_seconds = json_number_value(json_object_get(description, "step_seconds"))};
     free(source_text);
+    python->type.usual_steps = python->endless_at ? USUAL_STEPS : 0;
     read_observations(&python->type, arena, description);
     read_controls(&python->type, arena, description);
     read_settings(&python->type, arena, description);
