@@ -35,10 +35,3 @@ bool su_validate(double *score, su_validator *v, const su_policy *policy, su_err
     *score = isfinite(sum) ? sum / (double)v->exam.episodes : NAN;
     return su_arena_check(v->arena, error);
 }
-
-int64_t su_validator_steps(const su_validator *v) {
-    int64_t steps = 0;
-    for (int64_t i = 0; i < v->exam.episodes; i++)
-        steps += v->episodes[i].steps;
-    return steps;
-}

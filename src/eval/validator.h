@@ -12,6 +12,3 @@ su_validator *su_validator_create(su_arena *arena, const su_policy *like, const 
 
 // The mean score, or NaN if an episode failed. Allocates nothing.
 bool su_validate(double *score, su_validator *validator, const su_policy *policy, su_error *error);
-
-// The steps that the last call played.
-int64_t su_validator_steps(const su_validator *validator);

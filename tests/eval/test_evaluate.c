@@ -218,17 +218,11 @@ static void validation_has_starts_of_its_own(void **state) {
     for (int round = 0; round < 2; round++) {
         policy->parameters[su_shape_parameters(&policy->shape) - 1] += 1;
         double score, test, sum = 0;
-        int64_t steps = 0;
-        for (int i = 0; i < EPISODES; i++) {
-            const su_episode_result r =
-                play_by_hand(policy, task, controller, su_validation_start(9, i));
-            sum += r.score;
-            steps += r.steps;
-        }
+        for (int i = 0; i < EPISODES; i++)
+            sum += play_by_hand(policy, task, controller, su_validation_start(9, i)).score;
         assert_true(su_validate(&score, validator, policy, NULL));
         assert_true(su_test_score(&test, policy, task, exam, NULL));
         assert_near(score, sum / EPISODES, 1e-12);
-        assert_int_equal(su_validator_steps(validator), steps);
         assert_true(fabs(score - test) > 1e-3);
     }
     su_arena_free(&arena);
