@@ -64,7 +64,8 @@ enum { COS1 = MOTION_SIZE, SIN1, COS2, SIN2, BEGAN_UPRIGHT, STATE_SIZE };
 static const double GRAVITY = 9.8, MAX_SPEED1 = 4 * M_PI, MAX_SPEED2 = 9 * M_PI;
 static const real GOAL_HEIGHT = (real)0.75;
 
-// The constants. A substep lasts H; a TURN is that in half turns for each rad/s.
+// The constants. A DROP weighs a link's cosine in the height. A substep lasts H, and a TURN is that
+// in half turns for each rad/s.
 enum { I1, I2, I1_I2, MINUS_W1, MINUS_W2, PER_TORQUE, TORQUE, TORQUE_NOISE, DROP1, DROP2 };
 enum { SUBSTEPS = DROP2 + 1, H, HALF_H, SIXTH_H, TURN, HALF_TURN, CONSTANT_COUNT };
 
@@ -96,30 +97,26 @@ static double vigour(const acrobot_settings *s) {
     return SU_MAX(SU_MAX(driven / 13.2, flung / 0.488) / (c[I1] * c[I2] - 1), 1);
 }
 
-// How much of the plant's own time a step spans, against the default settings.
-static double pace(const acrobot_settings *s) {
-    return sqrt(vigour(s)) * s->dt / 0.2;
-}
-
-// The error of a Runge-Kutta step grows with the fifth power of its length. And a step must not
-// gain so much speed that it passes far beyond the limits.
-static bool is_too_fast(const void *values) {
-    const acrobot_settings *s = values;
-    const double x = pace(s);
-    return x * x * x * x * x > TOLERATED_ERROR || vigour(s) * s->dt / 0.2 > TOLERATED_ERROR;
-}
-
-// A vigorous plant runs into the speed limits, where the method loses its order.
-static double substeps(const acrobot_settings *s) {
-    if (s->single_step || !is_too_fast(s))
+// The pace is how much of the plant's own time a step spans, against the default settings. The
+// error of a Runge-Kutta step grows with its fifth power, and a step must not gain so much speed
+// that it passes far beyond the limits. Substeps are shorter still where the plant runs into those
+// limits, which costs the method its order, or where chaos has time to magnify an error.
+static double substeps_needed(const acrobot_settings *s) {
+    const double haste = sqrt(vigour(s)), pace = haste * s->dt / 0.2;
+    if (pace * pace * pace * pace * pace <= TOLERATED_ERROR && haste * pace <= TOLERATED_ERROR)
         return 1;
-    return SU_MAX(ceil(pace(s) * SU_CLAMP(SU_MAX(sqrt(vigour(s)), 1.6 * pace(s)), 1.5, 40)), 2);
+    const double fineness = SU_CLAMP(SU_MAX(haste, 1.6 * pace), 1.5, 40);
+    return SU_MAX(ceil(pace * fineness), 2);
+}
+
+static bool is_too_fast(const void *values) {
+    return substeps_needed(values) > 1;
 }
 
 static void derive(double *c, const void *values) {
     const acrobot_settings *s = values;
     derive_mechanics(c, s);
-    c[SUBSTEPS] = substeps(s);
+    c[SUBSTEPS] = s->single_step ? 1 : substeps_needed(s);
     c[H] = s->dt / c[SUBSTEPS];
     c[HALF_H] = c[H] / 2;
     c[SIXTH_H] = c[H] / 6;
@@ -187,7 +184,8 @@ SU_INLINE lanes limit_speed(lanes speed, int joint) {
 // way.
 SU_INLINE void integrate(const su_envs *envs, const lanes *torque, int first, int n, bool is_fine,
                          real done) {
-    joints start, speed, sine, cosine, acceleration[4], excess = {0};
+    joints start, speed, sine, cosine, acceleration[4];
+    joints excess = {0}; // what the limits take from the mean of the stages' speeds
     lane_row *restrict state = envs->state;
     const lanes *c[BUNDLE];
     EACH (v, n)
@@ -207,11 +205,10 @@ SU_INLINE void integrate(const su_envs *envs, const lanes *torque, int first, in
                 angle[v] = mul_add(c[v][stage < 2 ? HALF_TURN : TURN], speed[j][v], start[j][v]);
             bundle_sincos_pi(sine[j], cosine[j], angle, n);
             EACH (v, n) {
-                const lanes free = mul_add(c[v][stage < 2 ? HALF_H : H], acceleration[stage][j][v],
-                                           state[OMEGA1 + j][first + v]);
-                speed[j][v] =
-                    is_fine ? choose(c[v][SUBSTEPS] > 1, limit_speed(free, j), free) : free;
-                excess[j][v] += (free - speed[j][v]) * (real)(stage < 2 ? 1.0 / 3 : 1.0 / 6);
+                const lanes raw = mul_add(c[v][stage < 2 ? HALF_H : H], acceleration[stage][j][v],
+                                          state[OMEGA1 + j][first + v]);
+                speed[j][v] = is_fine ? choose(c[v][SUBSTEPS] > 1, limit_speed(raw, j), raw) : raw;
+                excess[j][v] += (raw - speed[j][v]) * (real)(stage < 2 ? 1.0 / 3 : 1.0 / 6);
             }
         }
     }

@@ -80,7 +80,7 @@ static uint64_t replay_step(su_envs *envs, uint64_t lane_set, int step) {
 uint64_t su_playback_episodes(su_envs *envs) {
     const open_episode *episodes = envs->playback->episodes;
     su_random streams[SU_LANES];
-    uint64_t prints[SU_LANES], lost = 0;
+    uint64_t prints[SU_LANES] = {0}, lost = 0;
     for (int lane = 0; lane < envs->count; lane++) {
         prints[lane] = fingerprint(envs, lane);
         streams[lane] = envs->random[lane];

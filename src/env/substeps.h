@@ -10,13 +10,13 @@
 // One step is kept while its error would be within this factor of that at the default settings.
 static const double TOLERATED_ERROR = 2;
 
-// The row of a task whose `is_too_fast(settings)` says that one step will not do.
+// The row of a task whose `is_too_fast` says that one step will not do.
 #define SU_SINGLE_STEP(owner)                                                                      \
     SU_FLAG(owner, single_step, "false",                                                           \
             "Take Gymnasium's one step, even where the physics needs substeps",                    \
             .applies = &substeps_matter, .earlier = "true")
 
-static bool is_too_fast(const void *settings);
+static bool is_too_fast(const void *values);
 
 static bool may_need_substeps(const void *settings, const su_task *task) {
     return is_too_fast(settings) || (task && task->conditions.randomized_count);
