@@ -19,7 +19,9 @@ def test_es_fitness_from_rest_is_true(tmp_path):
         """,
     )
     assert len(rows) == 16
-    replayed = [replay.heights(replay.load(row["policy"])[1], np.zeros(4)).mean() for row in rows]
+    replayed = [
+        replay.heights(replay.Controller(row["policy"]), np.zeros(4)).mean() for row in rows
+    ]
     for column in "train_score", "height_rest":
         gaps = np.abs(np.array([float(row[column]) for row in rows]) - replayed)
         assert np.median(gaps) < 1e-5
@@ -44,5 +46,5 @@ def test_held_out_scores_are_true_and_the_example_plays(task, algorithm, steps, 
     assert abs(scores["mean"] - float(row["test_score"])) <= 4 * error
 
     played = run(sys.executable, ROOT / "examples/run_in_gymnasium.py", row["policy"])
-    policy = replay.load(row["policy"])[1]
+    policy = replay.Controller(row["policy"])
     assert float(played) == pytest.approx(replay.episode_return(gymnasium.make(task), policy, 0))
