@@ -42,7 +42,7 @@ typedef struct {
     const su_journal *journal;
     const su_journal_entry *entry;
     su_frame frame;
-    char start[1 << 14]; // which holds the frame, and usually all but the traces and the policies
+    char start[1 << 13]; // which holds the frame and the small parts
     size_t start_size;
 } su_record;
 

@@ -59,7 +59,7 @@ static double score_file(const char *folder, const char *name, bool validates) {
     assert_succeeds(policy, error);
     su_task *task = su_policy_create_task(policy, NULL);
     su_arena arena = {0};
-    double score;
+    double score = NAN;
     if (validates)
         assert_true(su_validate(&score,
                                 su_validator_create(&arena, policy, task, (su_exam){4, 9, NULL}),

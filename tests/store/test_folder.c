@@ -38,7 +38,7 @@ static void the_table_gives_each_policy_its_true_score(void **state) {
 
     su_policy *policy = su_policy_load(su_path_in("out", fields[15]).text, NULL);
     su_task *task = su_task_create("Pendulum-v1", NULL);
-    double score;
+    double score = NAN;
     assert_true(policy && su_test_score(&score, policy, task, (su_exam){0, 100, NULL}, NULL));
     assert_near(strtod(fields[9], NULL), score, 0);
     su_text curves = read_file("out/runs/a/curves.csv");
