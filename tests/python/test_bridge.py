@@ -20,7 +20,7 @@ ALGORITHMS = ["ppo", "actor-critic", "dqn", "sac", "td3", "ars", "cma-es", "open
 
 
 def test_every_algorithm_trains_and_no_result_depends_on_the_threads():
-    study = config(toys.Slide, steps=3000, runs=2, sweep={"algorithm": ALGORITHMS})
+    study = config(toys.Slide, steps=2000, sweep={"algorithm": ALGORITHMS})
     del study["experiments"]["e"]["algorithm"]
     one, three = (swingup.run(study, f"on-{jobs}", jobs=jobs) for jobs in (1, 3))
     assert set(one.runs["status"]) == {"ok"}

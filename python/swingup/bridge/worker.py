@@ -1,8 +1,11 @@
 """Answers the requests of src/env/python/process.h, which describes them."""
 
 import json
+import os
+import select
 import socket
 import struct
+import time
 from typing import Any
 
 import numpy as np
@@ -14,10 +17,11 @@ from .sources import find
 from .spaces import action_maker, flattener, rebuild
 from .start import Refusal
 
-DESCRIBE, OPEN, RESET, STEP, CLOSE = range(5)
+DESCRIBE, OPEN, RESET, STEP, BRISK_STEP, CLOSE = range(6)
 HEADER = struct.Struct("=II")
 SLOTS = 64
 SPARE_STAGES = 4
+SPIN_SECONDS = 200e-6
 
 
 class Stage:
@@ -56,6 +60,13 @@ class Stage:
         return struct.pack(f"={len(outcomes)}d", *outcomes) + self.rows[: len(slots)].tobytes()
 
 
+def spin(channel: socket.socket) -> None:
+    request, until = select.poll(), time.perf_counter() + SPIN_SECONDS
+    request.register(channel, select.POLLIN)
+    while not request.poll(0) and time.perf_counter() < until:
+        os.sched_yield()
+
+
 def serve(channel: socket.socket) -> None:
     # By the request that opened them, the latest last. Making environments can be slow.
     stages: dict[bytes, Stage] = {}
@@ -71,8 +82,10 @@ def serve(channel: socket.socket) -> None:
             elif kind == OPEN:
                 key = body
                 stage = stages[key] = stages.pop(key) if key in stages else Stage(json.loads(key))
-            elif kind == STEP:
+            elif kind in (STEP, BRISK_STEP):
                 channel.sendall(b"\0" + stage.step(body))
+                if kind == BRISK_STEP:
+                    spin(channel)
             elif kind == RESET:
                 channel.sendall(b"\0" + stage.reset(body))
             elif stage.lasting or len(stages) > SPARE_STAGES:

@@ -155,7 +155,9 @@ static bool hear(su_envs *envs, su_process *process, su_python_request request, 
                  su_error *error) {
     const batch *b = envs->own;
     const int count = __builtin_popcountll(lane_set), size = envs->task->plant->observation_size;
-    const size_t outcomes = request == SU_PYTHON_STEP ? (size_t)count * SU_OUTCOME_SIZE : 0;
+    const size_t outcomes = request == SU_PYTHON_RESET ? 0 : (size_t)count * SU_OUTCOME_SIZE;
+    if (request == SU_PYTHON_BRISK_STEP)
+        su_process_spin(process);
     if (!su_process_receive(process, b->numbers,
                             (outcomes + (size_t)(count * size)) * sizeof(double), error))
         return false;
@@ -209,7 +211,8 @@ static void reset(su_envs *envs, uint64_t lane_set) {
 
 static void step(su_envs *envs, uint64_t lane_set) {
     const batch *b = envs->own;
-    exchange(envs, SU_PYTHON_STEP, lane_set);
+    const bool has_spare_core = su_worker_free_threads(envs->outer->worker) > b->process_count;
+    exchange(envs, has_spare_core ? SU_PYTHON_BRISK_STEP : SU_PYTHON_STEP, lane_set);
     if (!b->open && !is_learners(envs))
         let_go(envs);
 }

@@ -2,7 +2,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -12,9 +14,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "core/numeric.h"
 #include "swingup/python.h"
 
 extern char **environ; // NOLINT(readability-redundant-declaration): macOS declares none
+
+static const double SPIN_SECONDS = 200e-6;
 
 enum { CHANNEL = 3 };                   // the worker's descriptor
 enum { ANSWER = '\0', REFUSAL = '\1' }; // first bytes; any other begins a traceback
@@ -224,6 +229,13 @@ static bool pass_last_words(su_process *process, char first, su_error *error) {
     *reason++ = '\0';
     return setting[0] ? su_fail_setting(error, setting, "%s", reason)
                       : su_fail(error, SU_INVALID, "%s", reason);
+}
+
+void su_process_spin(const su_process *process) {
+    struct pollfd answer = {.fd = process->channel, .events = POLLIN};
+    for (const double until = su_now() + SPIN_SECONDS;
+         poll(&answer, 1, 0) == 0 && su_now() < until;)
+        sched_yield();
 }
 
 bool su_process_receive(su_process *process, void *answer, size_t size, su_error *error) {
