@@ -90,7 +90,7 @@ def run(
     config: Config,
     output: StrPath | None = None,
     *,
-    jobs: int = 0,
+    jobs: int | None = None,
     overrides: Mapping[str, Any] | None = None,
     force: bool = False,
     progress: bool | None = None,
@@ -101,7 +101,7 @@ def run(
     default, and `jobs` is every core. `overrides` are as `--set`: `{"experiments.a.lr": 1e-3}`.
     `force` is as `--force`. Ctrl-C saves the study before its KeyboardInterrupt arrives.
     """
-    threads = whole("jobs", jobs, 31)
+    threads = whole("jobs", jobs or 0, 31)
     study = read_study(config, overrides or {}, Path(output or "study").absolute().name)
     name = decode(lib.su_study_name(study))
     training = Training(study, Path(output or Path("results", name)).absolute(), threads, force)

@@ -1,10 +1,12 @@
 """Python's environments as tasks."""
 
+import contextlib
 import json
 import os
 import shutil
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import gymnasium
@@ -68,6 +70,14 @@ def test_odd_spaces_train_and_the_policy_speaks_them(env):
     policy.export("policy.h")
     policy.export("policy.onnx")
     subprocess.run(["cc", "-fsyntax-only", "policy.h"], check=True)
+
+
+def test_an_outside_callable_is_ranked_on_a_class_but_not_on_other_arguments():
+    results = train(toys.Slide, runs=2)
+    idle = [lambda _: [0]] * 2
+    outside = {"idle": (toys.Slide, idle), "paid": ({"gymnasium": toys.Slide, "bonus": 1}, idle)}
+    pairs = swingup.report(results, outside=outside, output="both").comparisons.to_csv()
+    assert "idle" in pairs and "paid" not in pairs
 
 
 def test_an_outside_callable_sees_the_environments_own_observations():
@@ -138,9 +148,12 @@ def test_an_episode_that_never_ends_for_a_policy_names_max_steps():
     assert swingup.evaluate(lambda _: [0], {"gymnasium": toys.Endless, "max_steps": 9})[0] == 9
 
 
-def is_running(process):
-    status = Path(f"/proc/{process}/stat")
-    return status.exists() and status.read_text().rpartition(")")[2].split()[0] not in "ZX"
+def await_end_of_child():
+    """A test that hangs here has failed."""
+    status = Path("/proc", Path("child").read_text(), "stat")
+    with contextlib.suppress(FileNotFoundError, ProcessLookupError):
+        while status.read_text().rpartition(")")[2].split()[0] not in "ZX":
+            time.sleep(0.01)
 
 
 @pytest.mark.parametrize(
@@ -159,9 +172,17 @@ def test_a_failure_stops_the_study_and_keeps_what_had_finished(how, words):
     with pytest.raises(swingup.Error, match=words):
         swingup.run(study, "out", jobs=2)
     assert list(swingup.load("out").runs["experiment"]) == ["e"]
-    child = int(Path("child").read_text())
-    while is_running(child):  # it has been killed, and a test that hangs here has failed
-        os.sched_yield()
+    await_end_of_child()
+
+
+def test_a_stuck_worker_does_not_outlive_a_killed_command():
+    shutil.copy(toys.__file__, "my_toys.py")
+    Path("study.yaml").write_text(
+        json.dumps(config({"gymnasium": "my_toys:Faulty", "how": "kill"}))
+    )
+    Path("armed").touch()
+    assert command("run", "study.yaml", "-j", 1).returncode == -9
+    await_end_of_child()
 
 
 def stop_and_resume(make):

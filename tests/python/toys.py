@@ -4,6 +4,7 @@ import ctypes
 import os
 import subprocess
 import sys
+import threading
 import time
 from pathlib import Path
 
@@ -109,12 +110,16 @@ class Faulty(Slide):
         if self.steps == 25 and Path("armed").exists():
             child = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"])
             Path("child").write_text(str(child.pid))
+            threading.Thread(target=time.sleep, args=[600]).start()
             self.go_wrong()
         return super().step(action)
 
     def go_wrong(self):
         if self.how == "crash":
             ctypes.string_at(0)
+        if self.how == "kill":
+            os.kill(os.getppid(), 9)
+            time.sleep(600)
         if self.how == "exit":
             os._exit(7)
         raise RuntimeError("the rope broke")

@@ -61,7 +61,7 @@ def arguments_of(source: Source, settings: dict[str, Any]) -> dict[str, Any]:
         default = source.defaults.get(name, ...)
         if isinstance(default, str) and kind_of(value) == "real":
             value = str(given)
-        if kind_of(value) == "real":
+        if kind_of(value) == kind_of(default) == "real":
             whole = value == math.floor(value) and not isinstance(default, float)
             value = int(value) if whole else float(value)
         if isinstance(default, tuple) and isinstance(value, list):

@@ -84,3 +84,4 @@ def main(channel: socket.socket, modules: list[str]) -> None:
     except BaseException as failure:
         with contextlib.suppress(ConnectionError):  # the parent may have gone
             channel.sendall(last_words(failure).encode(errors="replace"))
+        end_process_group()  # without waiting for the environment's threads

@@ -41,7 +41,7 @@ static bool is_drawn(const su_envs *envs, const su_setting *setting) {
 
 static void create(su_envs *envs, su_arena *arena) {
     const su_task_type *type = envs->task->plant;
-    size_t width = (size_t)(SU_OUTCOME_SIZE + type->observation_size + type->control_size);
+    size_t width = SU_OUTCOME_SIZE + (size_t)type->observation_size + (size_t)type->control_size;
     for (const su_setting *setting = type->settings; setting->name; setting++)
         width += is_drawn(envs, setting);
     batch made = {.numbers = SU_SCRATCH(arena, double, SU_LANES *width)};
