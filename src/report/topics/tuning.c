@@ -292,8 +292,8 @@ void su_write_tuning(su_report *report) {
     static const char *const balances[] = {
         [ALONE] = "",
         [EQUAL] = "On each task, the searches cost about the same. ",
-        [STEPS_DIFFER] = "On each task, the searches had about equally many runs, but **their "
-                         "steps differ**, as the budgets do. ",
+        [STEPS_DIFFER] = ("On each task, the searches had about equally many runs, but **their "
+                          "steps differ**, as the budgets do. "),
         [RUNS_DIFFER] = "**The searches differ in cost.** "};
     balance worst = ALONE;
     for (size_t t = 0; t < report->tasks.count; t++) {
