@@ -148,7 +148,7 @@ typedef struct {
 static void aggregate(void *context) {
     const aggregating *job = context;
     su_arena scratch = {0};
-    su_aggregate_iqm(&scratch, job->tasks, job->count, SU_RESAMPLES);
+    su_aggregate_iqm(&scratch, job->tasks, job->count, SU_RESAMPLES, 0);
     require(!scratch.failed || su_fail_memory(&error));
     su_arena_free(&scratch);
 }
