@@ -16,4 +16,6 @@ shipped_configs = [
   'mountain-car.yaml',
   'mountain-car-continuous.yaml',
   'all-tasks.yaml',
+  'defaults.yaml',
+  'gymnasium.yaml',
 ]

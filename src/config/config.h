@@ -19,11 +19,6 @@ enum {
 // The keys of `budget`, by su_budget_unit. Ends with NULL.
 extern const char *const su_budget_keys[];
 
-// su_study_load, from text in memory. `path` names it in errors, and anchors the paths of plug-ins.
-// If it is NULL, the text may load none.
-su_study *su_study_parse(const char *text, size_t length, const char *path,
-                         const char *const *overrides, size_t override_count, su_error *error);
-
 // A task from the values of `task:` and, unless it is NULL, of `conditions:`, as YAML. Paths start
 // at the working folder. `error` is not NULL.
 su_task *su_config_task(const char *task, const char *conditions, su_error *error);

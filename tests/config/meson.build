@@ -16,6 +16,7 @@ puck_again = shared_module(
   dependencies: cc.find_library('m'),
 )
 test_extras += {
+  'config': with_plugins,
   'config-sections': {
     'c_args': plugin_paths + ['-DPUCK_AGAIN_PLUGIN="@0@"'.format(puck_again.full_path())],
     'depends': [plugins, puck_again],

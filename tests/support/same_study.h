@@ -12,6 +12,14 @@ static inline bool same_settings(const su_setting *table, const void *a, const v
     return true;
 }
 
+// Each loading of a plug-in has a type of its own, so the second task borrows the first's.
+static inline bool same_task(const su_task *a, const su_task *b) {
+    su_task borrowing = *b;
+    borrowing.plant = a->plant;
+    return strcmp(su_task_source(a).value, su_task_source(b).value) == 0 &&
+           su_task_equal(a, &borrowing);
+}
+
 static inline bool same_tuning(const su_experiment *a, const su_experiment *b) {
     if (!a->tuning || !b->tuning || a->tuning->trial_count != b->tuning->trial_count)
         return a->tuning == b->tuning;
@@ -37,7 +45,7 @@ static inline bool same_experiment(const su_experiment *a, const su_experiment *
         if (strcmp(a->robustness[i].setting, b->robustness[i].setting) != 0 ||
             strcmp(a->robustness[i].value, b->robustness[i].value) != 0)
             return false;
-    return su_task_equal(a->task, b->task) && su_task_equal(a->test_task, b->test_task) &&
+    return same_task(a->task, b->task) && same_task(a->test_task, b->test_task) &&
            same_tuning(a, b) && same_settings(a->algorithm->settings, a->settings, b->settings);
 }
 
@@ -53,11 +61,11 @@ static inline bool same_study(const su_study *a, const su_study *b) {
     return a->report == b->report || json_equal(a->report, b->report);
 }
 
-// Whether the written config loads as the same study. It loads no plug-in.
+// Whether the written config loads as the same study.
 static inline bool survives_writing(const su_study *study, su_error *error) {
     su_text yaml = {0};
     su_study_write(&yaml, study);
-    su_study *again = su_study_parse(yaml.bytes, yaml.length, NULL, NULL, 0, error);
+    su_study *again = su_study_parse(yaml.bytes, yaml.length, "config", NULL, 0, error);
     const bool same = again && (same_study(study, again) ||
                                 su_fail(error, SU_FAILED, "another study:\n%s", yaml.bytes));
     su_study_destroy(again);
