@@ -101,7 +101,7 @@ static size_t share_of(const su_player *player, size_t count) {
     const size_t threads = (size_t)su_worker_free_threads(player->worker);
     const size_t even = SU_DIVIDE_UP(count, threads),
                  block = (size_t)su_task_block_lanes(envs->task);
-    if (!envs->task->plant->engine)
+    if (!envs->task->plant->stepper)
         return SU_ROUND_UP(even, 2 * (size_t)envs->kernels->width);
     return block < SU_LANES ? SU_MIN(even, block) : even;
 }

@@ -16,9 +16,9 @@ typedef struct {
 } dqn_settings;
 
 static const su_setting settings_table[] = {
-    SU_OFF_POLICY_SETTINGS("[64, 64, 64]", "4", "2", "3", "0.001", "0.1"),
-    SU_COUNT(dqn_settings, target_every, "50", 1, 1e9,
-             "Updates between copies to the target network", .search = "[20, 50, 200, 500]",
+    SU_OFF_POLICY_SETTINGS("[64, 64, 64]", "4", "2", "2", "cosine", "0.985", "0.03", "0.3"),
+    SU_COUNT(dqn_settings, target_every, "100", 1, 1e9,
+             "Updates between copies to the target network", .search = "[25, 100, 400]",
              .known_as = "target_update_interval"),
     SU_FLAG(dqn_settings, double_q, "true",
             "Choose the next action with the online network, not the target"),
@@ -29,8 +29,12 @@ static const su_setting settings_table[] = {
     {0},
 };
 
+// Large values keep the gaps between actions above the jitter of Adam's steps, and put a rare fall
+// on the straight part of Huber's loss.
+static const double RETURN_DEVIATION = 6;
+
 // The lead in value that a saved policy's action is drawn to keep.
-static const float MARGIN = 0.05F;
+static const float MARGIN = 0.2F;
 
 typedef struct {
     su_off_policy shared; // holds the online network
@@ -118,7 +122,8 @@ static bool update(su_off_policy *shared, double rate) {
 }
 
 static void *create(const su_training *training) {
-    static const su_off_policy_methods methods = {.act = act, .update = update};
+    static const su_off_policy_methods methods = {
+        .act = act, .update = update, .return_deviation = RETURN_DEVIATION};
     const dqn_settings *s = training->settings;
     su_arena *arena = training->arena;
     dqn self = {.settings = s};

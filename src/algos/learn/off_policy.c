@@ -28,9 +28,8 @@ bool su_off_policy_accepts(const su_plan *plan, int action_size, su_error *error
     const int64_t least = SU_ROUND_UP((int64_t)s->warmup + s->train_every, s->envs) + s->envs;
     const bool in_steps = plan->budget.unit == SU_STEPS;
     const double amount = (double)plan->budget.amount;
-    const double most = in_steps ? amount
-                                 : SU_ROUND_UP(plan->budget.amount, s->envs) *
-                                       (double)su_task_max_steps(plan->task);
+    const int64_t episodes = SU_ROUND_UP(plan->budget.amount, s->envs); // ended, or under way
+    const double most = in_steps ? amount : (double)episodes * su_task_max_steps(plan->task);
     return most >= (double)least ||
            su_fail_setting(error, "budget",
                            "%.0f %s would train nothing, as a warmup of %d and the first update "
@@ -267,8 +266,9 @@ static void draw_sample(su_off_policy *self) {
     su_sample *sample = &self->sample;
     const int inputs = self->shape.width[0], stride = sample->stride;
     const float *shift = self->policy->obs_shift, *scale = self->policy->obs_scale;
-    sample->reward_factor =
-        s->reward_scale > 0 ? s->reward_scale : su_scaling_reward_factor(self->scaling);
+    sample->reward_factor = s->reward_scale > 0 ? s->reward_scale
+                                                : self->methods->return_deviation *
+                                                      su_scaling_reward_factor(self->scaling);
     for (int n = 0; n < sample->count; n++) {
         const su_transition drawn =
             su_replay_draw(self->replay, &self->state->drawing, s->n_step, (float)s->gamma);

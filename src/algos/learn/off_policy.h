@@ -19,7 +19,8 @@ typedef struct {
 } su_off_policy_settings;
 
 // The arguments are defaults.
-#define SU_OFF_POLICY_SETTINGS(widths, side_by_side, steps_apart, rewards, rate, chance)           \
+#define SU_OFF_POLICY_SETTINGS(widths, side_by_side, steps_apart, rewards, schedule, discount,     \
+                               share, fraction)                                                    \
     SU_NETWORK_SETTINGS(widths, "relu"),                                                           \
         SU_COUNT(su_off_policy_settings, envs, side_by_side, 1, SU_LANES,                          \
                  "Environments stepped side by side", .known_as = "n_envs num_envs"),              \
@@ -34,16 +35,16 @@ typedef struct {
         SU_COUNT(su_off_policy_settings, n_step, rewards, 1, 1000,                                 \
                  "Rewards summed before the target network takes over", .search = "[1, 2, 3, 5]",  \
                  .known_as = "n_steps"),                                                           \
-        SU_REAL(su_off_policy_settings, lr, rate, 0, 1e30, "Adam's rate",                          \
+        SU_REAL(su_off_policy_settings, lr, "0.002", 0, 1e30, "Adam's rate",                       \
                 .search = "{log: [1e-4, 1e-2]}", .known_as = "learning_rate"),                     \
-        SU_CHOICE(su_off_policy_settings, lr_schedule, "linear", su_schedule_names,                \
+        SU_CHOICE(su_off_policy_settings, lr_schedule, schedule, su_schedule_names,                \
                   "How the rate falls to 0 over the budget"),                                      \
-        SU_REAL(su_off_policy_settings, gamma, "0.99", 0, 1, "Discount a step",                    \
-                .search = "[0.95, 0.98, 0.99, 0.995]", .known_as = "discount"),                    \
-        SU_REAL(su_off_policy_settings, epsilon, chance, 0, 1,                                     \
+        SU_REAL(su_off_policy_settings, gamma, discount, 0, 1, "Discount a step",                  \
+                .search = "{uniform: [0.95, 0.998]}", .known_as = "discount"),                     \
+        SU_REAL(su_off_policy_settings, epsilon, share, 0, 1,                                      \
                 "Final share of the steps that take a random action",                              \
                 .known_as = "exploration_final_eps"),                                              \
-        SU_REAL(su_off_policy_settings, epsilon_fraction, "0.2", 0, 1,                             \
+        SU_REAL(su_off_policy_settings, epsilon_fraction, fraction, 0, 1,                          \
                 "Share of the budget over which that share falls from 1",                          \
                 .search = "{uniform: [0, 0.5]}", .known_as = "exploration_fraction"),              \
         SU_COUNT(su_off_policy_settings, hold, "100", 1, 1e6,                                      \
@@ -81,6 +82,7 @@ typedef struct {
     void (*act)(su_off_policy *learner, float *actions, const float *outputs, int stride);
     // On the sample that has been drawn. False if a gradient is not finite.
     bool (*update)(su_off_policy *learner, double rate);
+    double return_deviation;    // what measured rewards are scaled to give
     const char *diagnostics[2]; // optional: its own
 } su_off_policy_methods;
 

@@ -11,7 +11,7 @@ typedef struct {
 } sac_settings;
 
 static const su_setting settings_table[] = {
-    SU_OFF_POLICY_SETTINGS("[64, 64]", "1", "1", "3", "0.002", "0"),
+    SU_OFF_POLICY_SETTINGS("[64, 64]", "1", "1", "3", "linear", "0.99", "0", "0.2"),
     SU_TAU_SETTING(sac_settings),
     SU_REAL(sac_settings, temperature, "0.01", 1e-9, 1e3, "First weight of the entropy (alpha)",
             .known_as = "ent_coef alpha"),
@@ -154,7 +154,10 @@ static bool update(su_off_policy *shared, double rate) {
 
 static void *create(const su_training *training) {
     static const su_off_policy_methods methods = {
-        act, update, {[ENTROPY] = "entropy", [TEMPERATURE] = "temperature"}};
+        .act = act,
+        .update = update,
+        .return_deviation = 1,
+        .diagnostics = {[ENTROPY] = "entropy", [TEMPERATURE] = "temperature"}};
     su_arena *arena = training->arena;
     const int controls = training->task->type->control_size;
     sac self = {.settings = training->settings};

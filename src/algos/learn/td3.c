@@ -14,7 +14,7 @@ typedef struct {
 } td3_settings;
 
 static const su_setting settings_table[] = {
-    SU_OFF_POLICY_SETTINGS("[64, 64]", "1", "1", "3", "0.002", "0"),
+    SU_OFF_POLICY_SETTINGS("[64, 64]", "1", "1", "3", "linear", "0.99", "0", "0.2"),
     SU_TAU_SETTING(td3_settings),
     SU_COUNT(td3_settings, policy_delay, "2", 1, 1e6,
              "Updates of the critics for each of the actor and the targets",
@@ -109,7 +109,8 @@ static bool update(su_off_policy *shared, double rate) {
 }
 
 static void *create(const su_training *training) {
-    static const su_off_policy_methods methods = {.act = act, .update = update};
+    static const su_off_policy_methods methods = {
+        .act = act, .update = update, .return_deviation = 1};
     su_arena *arena = training->arena;
     const int controls = training->task->type->control_size;
     td3 self = {.settings = training->settings};
