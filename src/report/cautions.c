@@ -4,8 +4,6 @@
 
 #include "report/sections.h"
 
-enum { MAX_NAMED = 4 };
-
 typedef enum {
     UNFINISHED,
     DIVERGED,
@@ -40,7 +38,7 @@ static const char *const wordings[CAUTIONS][3] = {
                   ". Today's would train them differently."},
     [CONDITIONED] = {NULL, "Training and validation had conditions of their own in ",
                      "; see [Setup](#setup). They are ranked on the shared test."},
-    [FLATTERED] = {NULL, "Training scores flatter ", ", which tested well below them."},
+    [FLATTERED] = {NULL, "Training scores flatter ", ": the held-out scores are lower."},
 };
 
 static bool is_outdated(const su_experiment_results *data) {
@@ -80,28 +78,20 @@ static size_t runs_affected(const su_entry *entry, caution kind) {
     return counts[kind];
 }
 
-static void add_caution(su_text *list, const su_group *all, caution kind) {
-    const su_entry *named[MAX_NAMED];
-    size_t count = 0, runs = 0;
-    for (size_t i = 0; i < all->count; i++) {
+static void add_caution(su_text *list, su_arena *arena, const su_group *all, caution kind) {
+    su_group named = {.members = SU_SCRATCH(arena, su_entry *, all->count)};
+    size_t runs = 0;
+    for (size_t i = 0; named.members && i < all->count; i++) {
         const size_t affected = runs_affected(all->members[i], kind);
         runs += affected;
-        if (affected && count++ < MAX_NAMED)
-            named[count - 1] = all->members[i];
+        if (affected)
+            named.members[named.count++] = all->members[i];
     }
-    if (count == 0)
-        return;
     const char *const *words = wordings[kind];
-    su_text_printf(list, "- %s%s%s", words[0] ? words[0] : "",
-                   words[0] ? su_counted(runs, "run").text : "", words[1]);
-    if (count == all->count && count > 1)
-        su_text_printf(list, "every experiment");
-    else if (count > MAX_NAMED)
-        su_text_printf(list, "%s", su_counted(count, "experiment").text);
-    else
-        for (size_t i = 0; i < count; i++)
-            su_text_printf(list, "%s%s", su_list_joint(i, count), named[i]->name);
-    su_text_printf(list, "%s\n", words[2]);
+    if (named.count)
+        su_text_printf(list, "- %s%s%s%s%s\n", words[0] ? words[0] : "",
+                       words[0] ? su_counted(runs, "run").text : "", words[1],
+                       su_names_of(arena, &named), words[2]);
 }
 
 static const char *stream_key(su_arena *arena, const su_entry *entry, const void *context) {
@@ -117,7 +107,7 @@ void su_write_cautions(su_report *report) {
                               "against each other only on the same task, with the same settings "
                               "and the same starts.\n");
     for (int kind = 0; kind < CAUTIONS; kind++)
-        add_caution(&list, &report->all, kind);
+        add_caution(&list, &report->arena, &report->all, kind);
     if (su_group_by(&report->arena, &report->all, stream_key, NULL).count < report->all.count)
         su_text_printf(&list, "- Experiments with the same name and `seed` draw the same random "
                               "numbers, so their runs are not independent, and a real gap is "

@@ -37,7 +37,8 @@ struct su_entry {
     const char *tag;        // for figures: the label without what all of its task's entries share
     const char *method;     // plain text; with the folder in front where labels have it
     const char *changed;    // the task's settings that are not at their defaults: "mass2=2, dt=0.1"
-    // Equal for entries that were tested alike, and for those that were validated alike.
+    // Equal for entries that were tested alike, and for those that were validated alike. The latter
+    // is NULL unless every run that finished was validated.
     const char *test_key, *validation_key;
     bool is_standard;  // its test has the task's default settings, and no conditions
     bool is_outside;   // it was scored here but trained elsewhere, so it has no curves or costs
@@ -117,6 +118,9 @@ typedef const char *su_key_of(su_arena *arena, const su_entry *entry, const void
 su_groups su_group_by(su_arena *arena, const su_group *entries, su_key_of *key_of,
                       const void *context);
 
+// A key for entries that were tested alike.
+const char *su_test_key(su_arena *arena, const su_entry *entry, const void *context);
+
 // A key that takes the name of a swept setting.
 const char *su_swept_value(su_arena *arena, const su_entry *entry, const void *key);
 
@@ -126,6 +130,9 @@ su_groups su_by_task_name(su_report *report);
 // Those of the entries that are this study's experiment, sweep or method of this name.
 su_group su_select(su_arena *arena, const su_group *entries, const su_results *study,
                    const char *name);
+
+// "`a`, `b` and `c`", or of many, "12 experiments".
+const char *su_names_of(su_arena *arena, const su_group *entries);
 
 // For qsort, on pointers to scores: best first by interquartile mean. Those with no score for over
 // a quarter of their runs, and so for one in their middle half, come after the rest.

@@ -42,11 +42,6 @@ static void list_entries(su_report *report) {
     }
 }
 
-static const char *test_key(su_arena *arena, const su_entry *entry, const void *context) {
-    (void)arena, (void)context;
-    return entry->test_key;
-}
-
 void su_gather_entries(su_report *report) {
     su_arena *arena = &report->arena;
     list_entries(report);
@@ -54,7 +49,7 @@ void su_gather_entries(su_report *report) {
     su_measure_entries(report);
     if (arena->failed)
         return;
-    report->tasks = su_group_by(arena, &report->all, test_key, NULL);
+    report->tasks = su_group_by(arena, &report->all, su_test_key, NULL);
     for (size_t i = 0; i < report->tasks.count; i++) {
         su_group *task = &report->tasks.items[i];
         task->key = su_place_of(arena, task->members[0]->test);

@@ -43,6 +43,11 @@ su_groups su_group_by(su_arena *arena, const su_group *entries, su_key_of *key_o
     return groups;
 }
 
+const char *su_test_key(su_arena *arena, const su_entry *entry, const void *context) {
+    (void)arena, (void)context;
+    return entry->test_key;
+}
+
 const char *su_swept_value(su_arena *arena, const su_entry *entry, const void *key) {
     (void)arena;
     const char *value = su_pair_find(entry->data->swept, entry->data->swept_count, key);
@@ -74,6 +79,16 @@ su_group su_select(su_arena *arena, const su_group *entries, const su_results *s
             found.members[found.count++] = entries->members[i];
     }
     return found;
+}
+
+const char *su_names_of(su_arena *arena, const su_group *entries) {
+    enum { MAX_NAMED = 4 };
+    if (entries->count > MAX_NAMED)
+        return su_format(arena, "%s", su_counted(entries->count, "experiment").text);
+    su_text names = {0};
+    for (size_t i = 0; i < entries->count; i++)
+        su_text_printf(&names, "%s%s", su_list_joint(i, entries->count), entries->members[i]->name);
+    return su_keep_text(arena, &names);
 }
 
 static double share_missing(const su_scores *scores) {

@@ -79,6 +79,19 @@ static double validation_episodes(const su_experiment_results *data) {
     return most;
 }
 
+// Runs may have been added to some that were trained without validation. Those would look as if
+// they had reached nothing.
+static bool is_validated(const su_experiment_results *data) {
+    bool any = false;
+    for (const su_run_result *run = data->runs; run < data->runs + data->run_count; run++) {
+        const bool has_curve = su_run_curve(run, SU_VALIDATION).count;
+        if (!has_curve && run->status == SU_RUN_OK)
+            return false;
+        any |= has_curve;
+    }
+    return any;
+}
+
 // A best fitness and a mean of exploring episodes are different measures. Both depend on the
 // training's own starts and conditions, as the validation does.
 static void measure_entry(su_arena *arena, su_entry *entry, const bool *telling) {
@@ -116,8 +129,9 @@ static void measure_entry(su_arena *arena, su_entry *entry, const bool *telling)
     }
     entry->is_standard = !*tested;
     entry->test_key = entry->test->key;
-    entry->validation_key =
-        su_format(arena, "%s\n%s\n%g", entry->test_key, practice, validation_episodes(data));
+    if (is_validated(data))
+        entry->validation_key =
+            su_format(arena, "%s\n%s\n%g", entry->test_key, practice, validation_episodes(data));
 }
 
 void su_measure_entries(su_report *report) {

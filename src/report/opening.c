@@ -3,6 +3,7 @@
 
 #include "core/numeric.h"
 #include "report/claims.h"
+#include "report/figures/bands.h"
 #include "report/published.h"
 #include "report/sections.h"
 #include "report/verdict.h"
@@ -23,7 +24,9 @@ static void print_standing(su_report *report, const su_field *field) {
     const char *name = su_name_in(field, leader);
     const su_word score = su_word_in(leader, leader->about.iqm);
     const size_t beaten = su_count_beaten(field);
-    if (field->count == 1)
+    if (!leader->count)
+        su_print(report, "**no run has a score**.");
+    else if (field->count == 1)
         su_print(report, "%s reached %s.", name, score.text);
     else if (su_clear_winner(field))
         su_print(report, "**%s did best** (%s).", name, score.text);
@@ -90,11 +93,8 @@ static bool print_contest(su_report *report, const su_results *study, const su_c
 }
 
 static const su_curve_point *point_at(const su_run_result *run, int64_t steps) {
-    const su_curve curve = su_run_curve(run, SU_VALIDATION);
-    for (size_t i = 0; i < curve.count; i++)
-        if (curve.points[i].steps == steps)
-            return &curve.points[i];
-    return NULL;
+    const su_curve_point *point = su_point_at(su_run_curve(run, SU_VALIDATION), (double)steps);
+    return point && point->steps == steps ? point : NULL;
 }
 
 static double validation_at(const su_run_result *run, const void *steps) {
@@ -134,7 +134,7 @@ static int64_t early_steps(const su_group *entries) {
 static const char *validated_as(su_arena *arena, const su_entry *entry, const void *leader) {
     (void)arena;
     const char *key = ((const su_entry *)leader)->validation_key;
-    return !entry->is_outside && strcmp(entry->validation_key, key) == 0 ? key : NULL;
+    return key && entry->validation_key && strcmp(entry->validation_key, key) == 0 ? key : NULL;
 }
 
 // Says so if another beat the final leader early on.

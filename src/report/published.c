@@ -6,6 +6,7 @@
 
 #include "core/suggest.h"
 #include "report/claims.h"
+#include "report/topics/topics.h"
 #include "stats/rank_tests.h"
 
 // A publication may give the best, worst, mean and median of its runs.
@@ -121,14 +122,6 @@ typedef struct {
     su_word (*word)(double);
 } measure;
 
-static double episode_of_milestone(const su_run_result *run, double score) {
-    const su_curve curve = su_run_curve(run, SU_TRAIN);
-    for (size_t i = 0; i < curve.count; i++)
-        if (curve.points[i].score >= score)
-            return (double)curve.points[i].episodes;
-    return INFINITY;
-}
-
 static measure measure_of(su_arena *arena, const su_entry *entry,
                           const su_published_figure *figure) {
     const su_experiment_results *data = entry->data;
@@ -139,7 +132,7 @@ static measure measure_of(su_arena *arena, const su_entry *entry,
         return (measure){scores->title, {scores->real, scores->count}, false, su_score_word};
     }
     for (size_t i = 0; i < data->run_count; i++)
-        values[i] = is_milestone ? episode_of_milestone(&data->runs[i], figure->score)
+        values[i] = is_milestone ? su_episodes_to_reach(&data->runs[i], figure->score)
                                  : data->runs[i].seconds;
     su_sort(values, data->run_count);
     const su_sample sample = {values, data->run_count};

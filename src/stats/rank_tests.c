@@ -140,10 +140,6 @@ bool su_stratified_rank_sum(su_test *test, const su_sample *a, const su_sample *
     return true;
 }
 
-bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b, size_t b_count) {
-    return su_stratified_rank_sum(test, &(su_sample){a, a_count}, &(su_sample){b, b_count}, 1);
-}
-
 typedef struct {
     double size, error; // of a difference, and how far rounding may have moved it
     bool positive;

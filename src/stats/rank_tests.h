@@ -24,11 +24,8 @@ typedef struct {
     double p_holm; // see su_holm
 } su_test;
 
-// Independent samples, each sorted and not empty. -INFINITY ranks last.
-bool su_rank_sum(su_test *test, const double *a, size_t a_count, const double *b, size_t b_count);
-
-// Van Elteren's test: `a[i]` against `b[i]` in each stratum, with their U summed. It is exact only
-// for a single stratum.
+// Van Elteren's test: `a[i]` against `b[i]` in each stratum, with their U summed. For a single
+// stratum it is the rank-sum test, and only then exact. No sample is empty; -INFINITY ranks last.
 bool su_stratified_rank_sum(su_test *test, const su_sample *a, const su_sample *b, size_t strata);
 
 // Pairs of finite values. Equal pairs are dropped, and rounding error breaks no tie.

@@ -192,7 +192,7 @@ static void flattery_goes_by_the_size_of_the_gap(void **state) {
     assert_contains(
         report_of("runs: 8\nexperiments: {a: &e {task: Acrobot-v1, algorithm: es}, b: *e}", apart,
                   second_overfits),
-        "Training scores flatter `b`, which");
+        "Training scores flatter `b`: the");
 }
 
 static void a_head_start_is_named(void **state) {

@@ -35,7 +35,8 @@ typedef struct {
 
 static su_test rank_sum(sample a, sample b) {
     su_test test;
-    assert_true(su_rank_sum(&test, a.values, a.count, b.values, b.count));
+    assert_true(su_stratified_rank_sum(&test, &(su_sample){a.values, a.count},
+                                       &(su_sample){b.values, b.count}, 1));
     return test;
 }
 

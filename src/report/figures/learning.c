@@ -27,6 +27,8 @@ static size_t chart_validation(su_chart *chart, su_report *report, const su_cast
                                bool in_time) {
     su_arena *arena = &report->arena;
     for (const su_actor *actor = cast->actors; actor < cast->actors + cast->count; actor++) {
+        if (!actor->entry->validation_key)
+            continue;
         const su_line line = su_band_of(arena, actor, SU_VALIDATION);
         su_add_line(chart, in_time ? against_time(arena, line, su_band_of(arena, actor, SU_SECONDS))
                                    : line);
@@ -119,10 +121,6 @@ static size_t chart_single_runs(su_chart *charts, su_report *report, const su_ca
     return (size_t)(chart - charts);
 }
 
-static bool is_validated(const su_entry *entry) {
-    return entry->data->run_count && su_run_curve(entry->data->runs, SU_VALIDATION).count;
-}
-
 // What a reader has to know about the lines that are there, and those that are not.
 static const char *remarks(su_report *report, bool of_validation) {
     const su_cast *cast = su_cast_tasks(report);
@@ -132,11 +130,11 @@ static const char *remarks(su_report *report, bool of_validation) {
         is_cut |= cast->count < cast->task->count;
         for (const su_actor *actor = cast->actors; actor < cast->actors + cast->count; actor++) {
             const su_entry *entry = actor->entry;
-            if (is_validated(entry)) {
+            if (entry->validation_key) {
                 differ |= key && strcmp(entry->validation_key, key) != 0;
                 key = entry->validation_key;
             }
-            lack_curves |= entry->test->count && !is_validated(entry);
+            lack_curves |= entry->test->count && !entry->validation_key;
             lack_runs |= entry->diverged + entry->untrained > 0;
         }
     }
@@ -144,7 +142,9 @@ static const char *remarks(su_report *report, bool of_validation) {
         &report->arena, "%s%s%s%s",
         is_cut ? " Of many experiments, these are the best held out, and each method's best." : "",
         lack_runs ? " Runs that diverged or never trained are left out." : "",
-        of_validation && lack_curves ? " Experiments that were not validated have no line." : "",
+        of_validation && lack_curves
+            ? " An experiment has no line unless all its runs were validated."
+            : "",
         of_validation && differ ? " Their validations differ in conditions or starts, so only the "
                                   "held-out scores rank them."
                                 : "");
@@ -155,7 +155,7 @@ static void show_training(su_report *report, bool folded) {
         &report->arena,
         "The training score. A learner's is the mean of its last 100 episodes, in which it "
         "explores. Evolution's is its best fitness so far, which luck inflates, so the two do not "
-        "compare. A line is the IQM of the runs, and its band %s.%s",
+        "compare. A line is the IQM of the runs, and the band is %s.%s",
         su_band_words(report), remarks(report, false));
     const su_figure_plan plan = {"curves",       "Training curves", caption,
                                  chart_training, .shares_y = true,  .folded = folded};
@@ -166,7 +166,7 @@ void su_show_main_figure(su_report *report) {
     const char *caption =
         su_format(&report->arena,
                   "Each method's current policy, played greedily on validation starts. A line is "
-                  "the interquartile mean (IQM) of the runs, and its band %s.%s",
+                  "the interquartile mean (IQM) of the runs, and the band is %s.%s",
                   su_band_words(report), remarks(report, true));
     const su_figure_plan plan = {"validation", "Validation score against steps", caption,
                                  .chart = chart_in_steps};

@@ -33,7 +33,7 @@ static void show_task(su_report *report, const su_cast *cast) {
     su_draw_strips(&figure, axis, (su_rule){0}, strips, rows.count);
     su_fold_begin(&report->page, rows.count > MAX_OPEN_ROWS, "Every run of every experiment");
     su_show_figure(report, &figure,
-                   su_format(arena, "Each dot is a run. The bar is the IQM, and the shade %s.",
+                   su_format(arena, "Each dot is a run. The bar is the IQM, and the shade is %s.",
                              su_band_words(report)));
     su_fold_end(&report->page, rows.count > MAX_OPEN_ROWS);
 }

@@ -77,14 +77,10 @@ static const char *method_key(su_arena *arena, const su_entry *entry, const void
     return entry->test->ranked_count ? entry->method : NULL;
 }
 
-static const char *test_key(su_arena *arena, const su_entry *entry, const void *context) {
-    (void)arena, (void)context;
-    return entry->test_key;
-}
-
 static method method_of(const league *l, const su_group *entries, const su_cast *casts) {
     su_arena *arena = &l->report->arena;
-    const su_groups *tasks = &l->report->tasks, own = su_group_by(arena, entries, test_key, NULL);
+    const su_groups *tasks = &l->report->tasks,
+                    own = su_group_by(arena, entries, su_test_key, NULL);
     method m = {entries->members[0], .tasks = SU_SCRATCH(arena, su_sample, tasks->count),
                 .own = SU_SCRATCH(arena, su_sample, own.count)};
     for (size_t i = 0; i < own.count && !arena->failed; i++) {
@@ -203,7 +199,9 @@ static void show_division(const league *l, const method *const *members, size_t 
                       .y = {"runs that score more", .scale = SU_SHARE}};
     su_axis levels = {.has_range = true, .low = 0, .high = 1};
     const size_t shown = SU_MIN(count, SU_MAX_OPEN_ROWS);
+    bool has_range = false;
     for (size_t i = 0; i < shown; i++) {
+        has_range |= members[i]->iqm.interval.is_range;
         strips[i] = strip_of(arena, plain_name(members[i]), members[i], members[i]->iqm);
         // A stray run far below 0 would squeeze all the rest.
         for (const su_sample *task = members[i]->own;
@@ -226,9 +224,11 @@ static void show_division(const league *l, const method *const *members, size_t 
     su_draw_strips(&iqms, (su_axis){.title = "normalised held-out score"}, (su_rule){0}, strips,
                    shown);
     su_show_figure(report, &iqms,
-                   "The IQM of a method's runs on all of its tasks. Square brackets hold its 95% "
-                   "interval, by a bootstrap that is stratified by task. With too few runs for "
-                   "that, round ones span from each task's worst run to each task's best.");
+                   has_range ? "The IQM of a method's runs on all of its tasks. Round brackets "
+                               "span from each task's worst run to each task's best. With enough "
+                               "runs, square ones hold a 95% interval."
+                             : "The IQM of a method's runs on all of its tasks, with its 95% "
+                               "interval by a bootstrap that is stratified by task.");
     if (chart.line_count == 0)
         return;
     su_figure profiles = {"profiles", "", .title = "Performance profiles"};
@@ -303,28 +303,39 @@ static size_t hold_duels(duel *duels, const league *l) {
     return count;
 }
 
-// Names the leader and whom it beat, if another method has the same tasks.
+// Those that the leader beat, or with `won` false lost to. Returns how many.
+static size_t name_rivals(const league *l, const duel *duels, size_t count, bool won) {
+    const char *names[MAX_COMPARED];
+    size_t found = 0;
+    for (const duel *d = duels; d < duels + count; d++)
+        if ((won ? d->a : d->b) == l->methods && su_winner(&d->test))
+            names[found++] = su_markdown_name(&l->report->arena, plain_name(won ? d->b : d->a));
+    for (size_t i = 0; i < found; i++)
+        su_text_printf(&l->report->findings, "%s%s%s",
+                       i     ? su_list_joint(i, found)
+                       : won ? " It beat "
+                             : " Run for run, it lost to ",
+                       names[i], i + 1 < found ? "" : ".");
+    return found;
+}
+
+// Only if another method has the leader's tasks.
 static void state_finding(const league *l, const duel *duels, size_t count) {
     su_arena *arena = &l->report->arena;
     su_text *findings = &l->report->findings;
-    const method *leader = l->methods;
-    if (l->count < 2 || !have_same_tasks(l, leader, leader + 1))
+    const method *leader = l->methods, *second = leader + 1;
+    if (l->count < 2 || !have_same_tasks(l, leader, second))
         return;
-    size_t beaten = 0, named = 0;
-    for (const duel *d = duels; d < duels + count; d++)
-        beaten += d->a == leader && su_winner(&d->test);
-    su_text_printf(findings, "- Across %zu tasks, %s has the highest normalised score, %s. ",
+    su_text_printf(findings, "- Across %zu tasks, %s %s the highest normalised score, %s.",
                    leader->own_count, su_markdown_name(arena, plain_name(leader)),
+                   second->iqm.value == leader->iqm.value ? "ties for" : "has",
                    estimate_text(arena, leader->iqm));
-    su_text_printf(findings, "%s",
-                   beaten                    ? "It beat "
-                   : l->count > MAX_COMPARED ? "The data cannot tell it from the next best"
-                                             : "The data cannot tell that it beats another method");
-    for (const duel *d = duels; d < duels + count; d++)
-        if (d->a == leader && su_winner(&d->test))
-            su_text_printf(findings, "%s%s", su_list_joint(named++, beaten),
-                           su_markdown_name(arena, plain_name(d->b)));
-    su_text_printf(findings, ".\n");
+    const size_t beaten = name_rivals(l, duels, count, true);
+    if (name_rivals(l, duels, count, false) + beaten == 0)
+        su_text_printf(findings, " The data cannot tell it apart from %s.",
+                       l->count == 2 ? su_markdown_name(arena, plain_name(second))
+                                     : "the next best");
+    su_text_printf(findings, "\n");
 }
 
 static void write_duels(const league *l) {

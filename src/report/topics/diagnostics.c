@@ -107,7 +107,7 @@ void su_write_diagnostics(su_report *report) {
     su_fold_end(&report->page, true);
     const char *caption = su_format(&report->arena,
                                     "What each algorithm logged, in its own units. A line is the "
-                                    "IQM of the runs, and its band %s.",
+                                    "IQM of the runs, and the band is %s.",
                                     su_band_words(report));
     su_show_charts(report,
                    &(su_figure_plan){"diagnostics", "The algorithms' own curves", caption,

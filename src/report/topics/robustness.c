@@ -206,7 +206,7 @@ void su_write_robustness(su_report *report) {
     const char *caption =
         su_format(&report->arena,
                   "The final policies on the test starts, with one setting changed and no further "
-                  "training. A line is the IQM of the runs, and its band %s.",
+                  "training. A line is the IQM of the runs, and the band is %s.",
                   su_band_words(report));
     su_show_charts(report, &(su_figure_plan){"robustness", "Robustness", caption, chart_robustness,
                                              .shares_y = true});

@@ -31,6 +31,10 @@ static double time_to_reach(const su_run_result *run, double score, measure unit
     return INFINITY;
 }
 
+double su_episodes_to_reach(const su_run_result *run, double score) {
+    return time_to_reach(run, score, IN_EPISODES);
+}
+
 typedef struct {
     su_sample times;
     size_t reached;
@@ -73,31 +77,46 @@ static su_curve longest_curve(const su_entry *entry) {
 
 static const char *validated_key(su_arena *arena, const su_entry *entry, const void *context) {
     (void)arena, (void)context;
-    return longest_curve(entry).count ? entry->validation_key : NULL;
+    return entry->validation_key;
+}
+
+static const char *unvalidated_key(su_arena *arena, const su_entry *entry, const void *context) {
+    (void)arena, (void)context;
+    return !entry->validation_key && entry->test->count ? "" : NULL;
 }
 
 // A longer budget, or more frequent validation, gives a run more chances without making it faster.
-// So a race is judged only at the step counts that all its entries were validated at.
+// So a race is judged only at the step counts that all its runs were validated at.
 typedef struct {
     double target;
     double *steps;
     size_t count;
 } race;
 
+// A run that has ended keeps its last score, as long as another of its experiment goes on.
+static bool is_validated_at(const su_entry *entry, double steps) {
+    const su_experiment_results *data = entry->data;
+    bool any = false;
+    for (const su_run_result *run = data->runs; run < data->runs + data->run_count; run++) {
+        const su_curve curve = su_run_curve(run, SU_VALIDATION);
+        const su_curve_point *point = su_point_at(curve, steps);
+        if (point && (double)point->steps == steps)
+            any = true;
+        else if (run->status == SU_RUN_OK && point != &curve.points[curve.count - 1])
+            return false;
+    }
+    return any;
+}
+
 static race race_of(su_arena *arena, const su_group *entries, double target) {
     const su_curve first = longest_curve(entries->members[0]);
     race r = {target, SU_SCRATCH(arena, double, first.count), 0};
-    for (; r.steps && r.count < first.count; r.count++)
-        r.steps[r.count] = (double)first.points[r.count].steps;
-    for (size_t i = 1; i < entries->count; i++) {
-        const su_curve curve = longest_curve(entries->members[i]);
-        size_t kept = 0;
-        for (size_t j = 0; j < r.count; j++) {
-            const su_curve_point *point = su_point_at(curve, r.steps[j]);
-            if (point && (double)point->steps == r.steps[j])
-                r.steps[kept++] = r.steps[j];
-        }
-        r.count = kept;
+    for (size_t point = 0; r.steps && point < first.count; point++) {
+        r.steps[r.count] = (double)first.points[point].steps;
+        bool is_shared = true;
+        for (size_t i = 0; is_shared && i < entries->count; i++)
+            is_shared = is_validated_at(entries->members[i], r.steps[r.count]);
+        r.count += is_shared;
     }
     return r;
 }
@@ -105,7 +124,7 @@ static race race_of(su_arena *arena, const su_group *entries, double target) {
 static double earliness(const su_run_result *run, const void *context) {
     const race *r = context;
     const su_curve curve = su_run_curve(run, SU_VALIDATION);
-    for (size_t i = 0; i < r->count; i++) {
+    for (size_t i = 0; run->status == SU_RUN_OK && i < r->count; i++) {
         const su_curve_point *point = su_point_at(curve, r->steps[i]);
         if (point && point->score >= r->target)
             return -r->steps[i];
@@ -121,7 +140,9 @@ static void judge_race(su_report *report, const su_group *entries, double target
     if (family)
         su_print(report, " By the %s that all share, up to %s steps: %s",
                  su_counted((double)r.count, "validation").text,
-                 su_amount_word(r.steps[r.count - 1]).text, su_family_sentence(report, family));
+                 su_amount_word(r.steps[r.count - 1]).text,
+                 family->members[0]->count ? su_family_sentence(report, family)
+                                           : "no run reaches it.");
 }
 
 static void print_target_row(su_report *report, const su_entry *entry, double target) {
@@ -158,7 +179,7 @@ static size_t chart_arrivals(su_chart *chart, su_report *report, const su_cast *
     const double target = su_target_of(cast->task);
     for (const su_actor *actor = cast->actors; actor < cast->actors + cast->count; actor++) {
         const su_curve curve = longest_curve(actor->entry);
-        if (isnan(target) || curve.count == 0)
+        if (isnan(target) || !actor->entry->validation_key)
             continue;
         const arrivals found = arrivals_of(&report->arena, actor->entry, target, IN_STEPS);
         su_point *points = SU_SCRATCH(&report->arena, su_point, found.reached + 2);
@@ -187,17 +208,20 @@ void su_write_targets(su_report *report) {
         if (isnan(su_target_of(task)))
             continue;
         const su_groups races = su_group_by(&report->arena, task, validated_key, NULL);
-        if (races.count == 0)
-            su_text_printf(&report->cautions,
-                           "- The target on %s is not shown, since no run there was validated.\n",
-                           su_markdown_text(&report->arena, task->key));
+        const su_groups left_out = su_group_by(&report->arena, task, unvalidated_key, NULL);
+        if (left_out.count)
+            su_text_printf(
+                &report->cautions,
+                "- The target on %s is not shown for %s, where runs were not validated.\n",
+                su_markdown_text(&report->arena, task->key),
+                su_names_of(&report->arena, left_out.items));
         for (size_t i = 0; i < races.count; i++, any = true) {
             if (!any)
                 su_print(report,
                          "## Steps to a target\n\nA run reaches the target at the first validation "
                          "that scores as much, so times are only as fine as the validations. The "
-                         "medians count those that never do. Square "
-                         "brackets hold a 95%% interval, and round ones the range.\n\n");
+                         "medians count runs that never reach it. Square brackets hold a 95%% "
+                         "interval, and round ones the range.\n\n");
             write_race(report, task, &races.items[i]);
         }
     }

@@ -14,6 +14,9 @@ double su_target_of(const su_group *task);
 // heading.
 void su_write_milestones(su_report *report);
 
+// The episode at which the run's training score first reaches this; INFINITY if none does.
+double su_episodes_to_reach(const su_run_result *run, double score);
+
 // Each method over its tasks, and aggregate.csv.
 void su_write_aggregate(su_report *report);
 

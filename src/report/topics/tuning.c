@@ -10,8 +10,6 @@
 // equal.
 static const double EDGE = 0.05, EQUAL_COSTS = 1.25;
 
-enum { MAX_NAMED = 4 };
-
 typedef struct {
     double runs, steps, seconds;
 } cost;
@@ -154,8 +152,7 @@ static int print_winning_settings(su_report *report, const su_tuning_results *tu
 }
 
 static void write_winners(su_report *report, const su_group *tuned) {
-    su_text names = {0};
-    size_t at_edge = 0;
+    su_group at_edge = {.members = SU_SCRATCH(&report->arena, su_entry *, tuned->count)};
     const bool folded = tuned->count > SU_MAX_OPEN_ROWS / 3;
     su_fold_begin(&report->page, folded, "The winning settings");
     su_table_head(&report->page, "Experiment|>Trial|Winning settings");
@@ -166,21 +163,17 @@ static void write_winners(su_report *report, const su_group *tuned) {
                  tuning->winner < 0                   ? "none yet"
                  : tuning->winner == tuning->defaults ? "the defaults"
                                                       : su_grouped(tuning->winner).text);
-        if (print_winning_settings(report, tuning) && at_edge++ < MAX_NAMED)
-            su_text_printf(&names, "%s%s", at_edge > 1 ? ", " : "", entry->name);
+        if (print_winning_settings(report, tuning) && at_edge.members)
+            at_edge.members[at_edge.count++] = tuned->members[i];
         su_print(report, " |\n");
     }
     su_print(report, "\n");
     su_fold_end(&report->page, folded);
-    const char *list = su_keep_text(&report->arena, &names);
-    if (at_edge)
+    if (at_edge.count)
         su_text_printf(&report->cautions,
-                       "- A tuned setting is **at the edge of its range** for %s%s. A wider range "
+                       "- A tuned setting is **at the edge of its range** for %s. A wider range "
                        "might do better.\n",
-                       list,
-                       at_edge > MAX_NAMED
-                           ? su_format(&report->arena, " and %zu more", at_edge - MAX_NAMED)
-                           : "");
+                       su_names_of(&report->arena, &at_edge));
 }
 
 static double final_validation(const su_run_result *run, const void *context) {

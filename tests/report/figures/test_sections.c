@@ -18,7 +18,7 @@ static void fill_run(su_run_output *output, const su_study *study, size_t index,
     const su_experiment *experiment = &study->experiments[index];
     su_arena *arena = &output->arena;
     su_run_result *run = &output->result;
-    const size_t count = (size_t)experiment->budget.amount / POINT_STEPS;
+    size_t count = (size_t)experiment->budget.amount / POINT_STEPS;
     su_curve_point *scores = SU_SCRATCH(arena, su_curve_point, count);
     su_curve_point *clock = SU_SCRATCH(arena, su_curve_point, count);
     for (size_t i = 0; i < count; i++) {
@@ -33,7 +33,9 @@ static void fill_run(su_run_output *output, const su_study *study, size_t index,
                            .steps = last.steps,
                            .episodes = last.episodes,
                            .seconds = clock[count - 1].score};
-    if (run->status != SU_RUN_OK)
+    while (count && isnan(scores[count - 1].score)) // a curve ends where its run diverges
+        count--;
+    if (count == 0)
         return;
     su_measure *measures = SU_SCRATCH(arena, su_measure, 4 + experiment->robustness_count);
     const char *const names[] = {SU_TRAIN, SU_TEST, SU_FINAL_VALIDATION};
@@ -50,6 +52,7 @@ static void fill_run(su_run_output *output, const su_study *study, size_t index,
                                {SU_VALIDATION, scores, count},
                                {SU_SECONDS, clock, count}};
     run->measures = measures;
+    run->measure_count *= run->status == SU_RUN_OK;
     run->curves = su_arena_copy(arena, curves, sizeof curves);
     run->curve_count = study->validation.points ? SU_COUNT_OF(curves) : 1;
 }
@@ -75,7 +78,7 @@ static void both_families_share_the_main_figure(void **state) {
                     "  b: " CARTPOLE(STEPS(2000)),
                     rising);
     assert_true(strstr(page, "figures/validation-cartpole-v1.svg") < strstr(page, "\n| "));
-    assert_contains(page, "and its band its 95% interval.");
+    assert_contains(page, "and the band is its 95% interval.");
     assert_contains(page, "**Few generations**: `b` made 20.");
     assert_contains(page, "| `a` | 40 updates | 100 |");
     const char *svg = contents_of("r/figures/validation-cartpole-v1.svg");
@@ -114,7 +117,7 @@ static void without_validation_training_curves_stand_in(void **state) {
     const char *page = report_from(
         "runs: 3\nvalidation: {points: 0}\nexperiments: {a: " CARTPOLE(STEPS(4000)) "}", rising);
     assert_int_equal(occurrences(page, "figures/curves-cartpole-v1.svg"), 1);
-    assert_contains(page, "and its band the range of the runs.");
+    assert_contains(page, "and the band is the range of the runs.");
     assert_lacks(page, "figures/validation");
 }
 
@@ -241,6 +244,62 @@ static void a_longer_budget_wins_no_race(void **state) {
     assert_contains(contents_of("r/comparisons.csv"), "steps_to_target,long,short,1");
 }
 
+// The first experiment is at the target at once, and diverges at its end.
+static double brief_glory(size_t experiment, int run, int64_t steps) {
+    (void)run;
+    return experiment ? 10 : steps < 4000 ? 500 : NAN;
+}
+
+#define RACE                                                                                       \
+    "runs: 10\nreport: {targets: {CartPole-v1: 25}}\nexperiments:\n  a: &a " CARTPOLE(             \
+        STEPS(4000)) "\n  b: *a\n"
+
+static void a_run_that_diverges_wins_no_race(void **state) {
+    (void)state;
+    assert_contains(report_from(RACE, brief_glory), "up to 3k steps: no run reaches it.");
+}
+
+// Most runs of the first experiment keep only the last `*kept` points of their validation.
+static void fill_thinly(su_run_output *output, const su_study *study, size_t index, void *kept) {
+    curve_of *score = same_pace;
+    fill_run(output, study, index, (void *)&score);
+    su_curve *validation = (su_curve *)&output->result.curves[2];
+    if (index == 0 && output->result.run < 9) {
+        validation->points += validation->count - *(size_t *)kept;
+        validation->count = *(size_t *)kept;
+    }
+}
+
+static void runs_that_were_validated_less_lose_no_race(void **state) {
+    (void)state;
+    make_up_folder("never", RACE, fill_thinly, &(size_t){0});
+    const char *page = report_on("never");
+    assert_contains(page, "is not shown for `a`, where runs were not validated.");
+    assert_lacks(page, "did best");
+    assert_lacks(contents_of("never/figures/validation-cartpole-v1.svg"), ">a</text>");
+
+    make_up_folder("once", RACE, fill_thinly, &(size_t){1});
+    assert_contains(report_on("once"), "By the 1 validation that all share");
+    assert_contains(contents_of("once/comparisons.csv"), "steps_to_target,a,b,1,");
+}
+
+// `b` is a little better on three tasks, and far worse on the fourth.
+static double narrow_wins(size_t experiment, int run, int64_t steps) {
+    (void)run, (void)steps;
+    static const double scores[] = {450, -100, -110, -200, 451, -99, -109, -1200};
+    return scores[experiment];
+}
+
+static void a_leader_across_tasks_that_lost_is_said_to(void **state) {
+    (void)state;
+    const char *page = report_from("runs: 10\nexperiments:\n  a: &a {algorithm: es" STEPS(
+                                       2000) ", sweep: {task: [CartPole-v1, Acrobot-v1, "
+                                             "MountainCar-v0, Pendulum-v1]}}\n  b: *a\n",
+                                   narrow_wins);
+    assert_contains(page, "`a` has the highest normalised score");
+    assert_contains(page, "Run for run, it lost to `b`.");
+}
+
 static void every_built_in_task_moves(void **state) {
     (void)state;
     train("r", "runs: 1\nexperiments: {a: {algorithm: es, budget: {episodes: 20}, offspring: 10, "
@@ -264,6 +323,9 @@ int main(void) {
         scratch_test(robustness_has_a_curve_and_a_verdict),
         scratch_test(a_search_shows_its_cost_and_its_edge),
         scratch_test(a_longer_budget_wins_no_race),
+        scratch_test(a_run_that_diverges_wins_no_race),
+        scratch_test(runs_that_were_validated_less_lose_no_race),
+        scratch_test(a_leader_across_tasks_that_lost_is_said_to),
         scratch_test(every_built_in_task_moves),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
