@@ -22,21 +22,25 @@ typedef struct {
     int unit, units, vector, vectors;
 } tile;
 
+// A hidden layer's sums are activated while they are still in registers.
 SU_INLINE void weigh(lanes *restrict out, const lanes *in, group g, su_layer layer, tile t) {
     const size_t inputs = (size_t)layer.inputs, row = layer.weights + (size_t)t.unit * inputs;
-    lanes sum[SUMS][BUNDLE];
+    lanes sum[SUMS];
     EACH (u, t.units)
         EACH (v, t.vectors)
-            sum[u][v] = parameter(g, t.vector + v, layer.biases + (size_t)(t.unit + u));
+            sum[u * t.vectors + v] =
+                parameter(g, t.vector + v, layer.biases + (size_t)(t.unit + u));
     in += t.vector;
     for (size_t i = row; i < row + inputs; i++, in += g.vectors)
         EACH (u, t.units)
             EACH (v, t.vectors)
-                sum[u][v] =
-                    mul_add(parameter(g, t.vector + v, i + (size_t)u * inputs), in[v], sum[u][v]);
+                sum[u * t.vectors + v] = mul_add(parameter(g, t.vector + v, i + (size_t)u * inputs),
+                                                 in[v], sum[u * t.vectors + v]);
+    if (layer.biases + (size_t)layer.outputs < g.size)
+        activate_vectors(sum, g.policy->shape.activation, t.units * t.vectors);
     EACH (u, t.units)
         EACH (v, t.vectors)
-            out[(t.unit + u) * g.vectors + t.vector + v] = sum[u][v];
+            out[(t.unit + u) * g.vectors + t.vector + v] = sum[u * t.vectors + v];
 }
 
 // As many bands of `units` outputs as fit from `unit` on. Returns the first unit that is left.
@@ -112,8 +116,6 @@ SU_INLINE const lanes *forward(lanes *in, lanes *out, group g) {
         int unit = g.own || g.vectors == 1 ? weigh_bands(out, in, g, layer, 0, SUMS) : 0;
         unit = weigh_bands(out, in, g, layer, unit, 2);
         weigh_bands(out, in, g, layer, unit, 1);
-        if (depth < shape->depth)
-            activate_vectors(out, shape->activation, layer.outputs * g.vectors);
         lanes *filled = out;
         out = in;
         in = filled;

@@ -33,10 +33,11 @@ typedef struct {
     const es_settings *settings;
     size_t genes;
     es_state *state;
-    float *parent_genes; // [parents][genes], fittest first
-    double *fitness;     // [offspring + parents]
+    float *parent_genes;      // [parents][genes], fittest first
+    double *parent_fitness;   // [parents]
+    const float **contenders; // [offspring + parents]
+    double *contender_fitness;
     float *survivor_genes;
-    double *survivor_fitness;
     int *order;
 } es;
 
@@ -57,9 +58,10 @@ static void *create(su_arena *arena, const void *settings, size_t genes, su_rand
     const size_t contenders = parents + (size_t)self.settings->offspring;
     self.state = SU_STATE(arena, es_state, 1);
     self.parent_genes = SU_STATE(arena, float, floats);
-    self.fitness = SU_STATE(arena, double, contenders);
+    self.parent_fitness = SU_STATE(arena, double, parents);
+    self.contenders = SU_SCRATCH(arena, const float *, contenders);
     self.survivor_genes = SU_SCRATCH(arena, float, floats);
-    self.survivor_fitness = SU_SCRATCH(arena, double, parents);
+    self.contender_fitness = SU_SCRATCH(arena, double, contenders);
     self.order = SU_SCRATCH(arena, int, 2 * contenders);
     if (arena->failed)
         return NULL;
@@ -83,30 +85,44 @@ static void ask(void *optimizer, float *candidates) {
     }
 }
 
+// Lists the offspring that might survive, and then the parents. Late in a search that is few of
+// them, and the ranking is short.
+static int list_contenders(const es *self, const float *candidates, const double *fitness) {
+    const int parents = self->state->parents;
+    const double bar = parents == self->settings->parents ? self->parent_fitness[parents - 1] : NAN;
+    int count = 0;
+    for (int i = 0; i < self->settings->offspring; i++) {
+        self->contenders[count] = candidates + (size_t)i * self->genes;
+        self->contender_fitness[count] = fitness[i];
+        count += !su_is_fitter(bar, fitness[i]);
+    }
+    for (int i = 0; i < parents; i++, count++) {
+        self->contenders[count] = self->parent_genes + (size_t)i * self->genes;
+        self->contender_fitness[count] = self->parent_fitness[i];
+    }
+    return count;
+}
+
 static void tell(void *optimizer, const float *candidates, const double *fitness) {
     es *self = optimizer;
-    const size_t genes = self->genes, offspring = (size_t)self->settings->offspring;
-    const int contenders = self->settings->offspring + self->state->parents;
-    memcpy(self->fitness, fitness, offspring * sizeof *fitness);
-    su_rank(self->order, self->fitness, contenders);
+    const size_t genes = self->genes;
+    const int contenders = list_contenders(self, candidates, fitness);
+    su_rank(self->order, self->contender_fitness, contenders);
 
     const size_t survivors = (size_t)SU_MIN(contenders, self->settings->parents);
     for (size_t i = 0; i < survivors; i++) {
-        const size_t who = (size_t)self->order[i];
-        const float *source = who < offspring ? candidates + who * genes
-                                              : self->parent_genes + (who - offspring) * genes;
-        memcpy(self->survivor_genes + i * genes, source, genes * sizeof *source);
-        self->survivor_fitness[i] = self->fitness[who];
+        memcpy(self->survivor_genes + i * genes, self->contenders[self->order[i]],
+               genes * sizeof(float));
+        self->parent_fitness[i] = self->contender_fitness[self->order[i]];
     }
     memcpy(self->parent_genes, self->survivor_genes, survivors * genes * sizeof(float));
-    memcpy(self->fitness + offspring, self->survivor_fitness, survivors * sizeof(double));
     self->state->parents = (int)survivors;
 }
 
 static void recommend(void *optimizer, float *genes) {
     const es *self = optimizer;
-    su_typical_leader(genes, self->parent_genes, self->fitness + self->settings->offspring,
-                      self->order, self->state->parents, self->genes);
+    su_typical_leader(genes, self->parent_genes, self->parent_fitness, self->order,
+                      self->state->parents, self->genes);
 }
 
 const su_algorithm su_es = {
