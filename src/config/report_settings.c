@@ -45,11 +45,12 @@ static double number(reader *r, const su_node *node) {
 
 typedef void item_reader(void *item, reader *r, const su_node *node);
 
-// One item may stand without brackets.
+// One item may stand without brackets. Unless it fails, even an empty list has an address.
 static void *list(size_t *count, reader *r, const su_node *node, size_t most, size_t size,
                   item_reader *read_item) {
+    static const su_node none = {.kind = SU_NODE_LIST};
     if (!node)
-        return NULL;
+        node = &none;
     const su_node *nodes = node->kind == SU_NODE_LIST ? node->items : node;
     const size_t given = node->kind == SU_NODE_LIST ? node->count : 1;
     if (!note(r, given <= most || su_node_fail(r->error, node,
@@ -186,9 +187,9 @@ static void read_target(void *item, reader *r, const su_node *node) {
 }
 
 static void read_targets(su_report_settings *s, reader *r, const su_node *map) {
-    if (!map || !note(r, su_node_expect(map, SU_NODE_MAP, r->error)))
+    if (map && !note(r, su_node_expect(map, SU_NODE_MAP, r->error)))
         return;
-    su_node entries = *map;
+    su_node entries = map ? *map : (su_node){0};
     entries.kind = SU_NODE_LIST;
     LIST(s->targets, s->target_count, r, &entries, read_target);
 }
@@ -204,8 +205,9 @@ static su_axis_choice axis(reader *r, const su_node *log_axis) {
 bool su_report_settings_read(su_report_settings *s, su_arena *arena, const su_node *node,
                              su_error *error) {
     *s = (su_report_settings){0};
+    static const su_node empty = {.kind = SU_NODE_MAP};
     if (!node)
-        return true;
+        node = &empty;
     reader *r = &(reader){.arena = arena, .error = error};
     KNOWN_KEYS(r, node, "notes", "baseline", "showcase", "log_axis", "milestones", "targets",
                "contests", "claims", "published");
