@@ -108,9 +108,17 @@ static json_t *describe_dimension(const su_dimension *d) {
                          d->high, "log", d->is_log, "low_is_limit", d->low <= d->setting->min,
                          "high_is_limit", d->high >= d->setting->max);
     json_t *choices = json_array();
-    for (size_t i = 0; i < d->choice_count; i++)
+    bool reaches_min = false, reaches_max = false;
+    for (size_t i = 0; i < d->choice_count; i++) {
         choices = with_item(choices, json_string(d->choices[i]));
-    return json_pack("{ss so}", "setting", d->setting->name, "choices", choices);
+        double value;
+        if (su_parse_real(&value, d->choices[i])) {
+            reaches_min |= value <= d->setting->min;
+            reaches_max |= value >= d->setting->max;
+        }
+    }
+    return json_pack("{ss so sb sb}", "setting", d->setting->name, "choices", choices,
+                     "low_is_limit", reaches_min, "high_is_limit", reaches_max);
 }
 
 static json_t *describe_tuning(const su_tuning *tuning) {
