@@ -69,7 +69,7 @@ void su_write_scores(su_report *report) {
             su_print(report,
                      "A run failed below %s, and collapsed if it ended %s below its best "
                      "policy.\n\n",
-                     su_word_in(first->test, (first->floor + first->top) / 2).text,
+                     su_fine_word((first->floor + first->top) / 2, first->top - first->floor).text,
                      su_score_word((first->top - first->floor) / 4).text);
         print_held_out(report, &order);
         print_other_metrics(report, &order);

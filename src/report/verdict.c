@@ -138,7 +138,7 @@ static void say_runs_needed(speech *s, const outcomes *open) {
     const su_word runs =
         su_runs_to_settle(s->field->family, &open->test, open->subject, open->clearest);
     if (open->hopeless == open->count)
-        say(s, " With %s, a test can never reach significance, whatever the scores: that takes %s.",
+        say(s, " With %s, a pair can never reach significance, whatever the scores: that takes %s.",
             su_counted(SU_MIN(subject->ranked_count, rival->ranked_count), "run").text, runs.text);
     else if (open->test.improvement == 0.5)
         say(s, " Their runs rank alike.");
@@ -171,7 +171,7 @@ static void say_against_baseline(speech *s, size_t place) {
     const su_scores *baseline = s->field->members[place];
     const outcomes above = find_outcomes(s->field, place, -1);
     const outcomes open = find_outcomes(s->field, place, 0);
-    say(s, " The %s are each tested only against the baseline, %s",
+    say(s, " The %s are too many to test in all pairs, so each meets the baseline, %s",
         su_counted(s->field->count, "experiment").text, su_name_in(s->field, baseline));
     say_score(s, baseline);
     if (open.hopeless + 1 == s->field->count) {

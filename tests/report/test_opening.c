@@ -259,7 +259,7 @@ static void many_tasks_share_one_table(void **state) {
     page = report_of("runs: 3\nexperiments: {all: {sweep: {algorithm: [es, ppo], task: "
                      "[CartPole-v1, Pendulum-v1, MountainCar-v0]}}}",
                      apart, NULL);
-    assert_int_equal(occurrences(page, "\n- With 3 runs, a test can never reach significance"), 1);
+    assert_int_equal(occurrences(page, "\n- With 3 runs, a pair can never reach significance"), 1);
 }
 
 int main(void) {

@@ -73,7 +73,7 @@ static void too_few_runs_are_named_as_the_cause(void **state) {
                   "  p: {task: CartPole-v1, algorithm: ppo, sweep: {hidden: [1, 2]}}",
                   apart, NULL);
     // Six runs a side give 2 / 924, and five 2 / 252, which is below 0.05 / 6.
-    assert_contains(page, "With 3 runs, a test can never reach significance, whatever the scores: "
+    assert_contains(page, "With 3 runs, a pair can never reach significance, whatever the scores: "
                           "that takes at least 5 runs each.");
     assert_contains(page, "best cell: `p[hidden=2]` (401.0) and `e[hidden=2]` (201.0).");
     assert_lacks(page, "cannot tell");
@@ -174,9 +174,8 @@ static void holm_runs_over_all_pairs_and_then_a_baseline(void **state) {
     assert_int_equal(count_rows("twelve/comparisons.csv", NULL, p, 66 * p), 66);
 
     make_up("more", SWEEP("hidden: [1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13]"), apart);
-    assert_contains(
-        report_on("more"),
-        "against the baseline, `e[hidden=1]` (103.5): 12 beat it, the leader included,");
+    assert_contains(report_on("more"),
+                    "meets the baseline, `e[hidden=1]` (103.5): 12 beat it, the leader included,");
     assert_int_equal(count_rows("more/comparisons.csv", "e[hidden=1],", p, 12 * p), 12);
 
     make_up("named",
