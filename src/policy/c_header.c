@@ -47,7 +47,8 @@ static size_t put_counts(su_text *c, const char *name, const int *counts, size_t
 }
 
 static void describe(su_text *c, const su_policy *policy) {
-    su_text_printf(c, SU_C_HEADER_MARK SU_VERSION ": a %d", policy->shape.width[0]);
+    su_text_printf(c, "/* A controller exported by swingup " SU_VERSION ": a %d",
+                   policy->shape.width[0]);
     for (int i = 1; i <= policy->shape.depth; i++)
         su_text_printf(c, "-%d", policy->shape.width[i]);
     su_text_printf(c, " %s network with the head %s.\n * Trained on ",

@@ -13,13 +13,12 @@ static const char *const FORMAT_NAMES[] = {"c", "onnx", NULL};
 
 typedef struct {
     const char *extension, *kind;
-    const char *unsealed; // how the files begin that were written before there were checksums
     void (*seal)(su_text *file, const char *checksum);
 } file_kind;
 
 static const file_kind KINDS[] = {
-    [SU_EXPORT_C] = {".h", "an unedited header", SU_C_HEADER_MARK "0.1.0", su_seal_c_header},
-    [SU_EXPORT_ONNX] = {".onnx", "an unedited ONNX model", SU_ONNX_MARK "0.1.0", su_seal_onnx},
+    [SU_EXPORT_C] = {".h", "an unedited header", su_seal_c_header},
+    [SU_EXPORT_ONNX] = {".onnx", "an unedited ONNX model", su_seal_onnx},
 };
 
 static const char *file_name(const char *path) {
@@ -49,6 +48,7 @@ static su_word checksum_of(const char *bytes, size_t size) {
     return word;
 }
 
+// A file without a checksum, as 0.1.0 wrote them, may have been edited.
 static bool is_unedited(const char *bytes, size_t size, const void *context) {
     const file_kind *kind = context;
     su_text seal = {0};
@@ -61,7 +61,7 @@ static bool is_unedited(const char *bytes, size_t size, const void *context) {
         matches = memcmp(bytes + sealed, seal.bytes, seal.length) == 0;
     }
     su_text_free(&seal);
-    return matches || su_begins_with(bytes, size, kind->unsealed);
+    return matches;
 }
 
 bool su_export(su_text *out, const su_policy *policy, su_export_format format, const char *name,
