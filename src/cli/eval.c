@@ -146,6 +146,23 @@ static bool check_output(const job *j, const char *path, const su_guard *guard) 
     return !path || su_file_claim(path, guard, j->error);
 }
 
+// Neither file need exist yet, so they are told apart by their folders and their names.
+static bool check_apart(const job *j) {
+    if (!j->trace_path || !j->scores_path)
+        return true;
+    const char *const paths[] = {j->trace_path, j->scores_path}, *names[2];
+    su_path folders[2];
+    for (int i = 0; i < 2; i++) {
+        const char *slash = strrchr(paths[i], '/');
+        names[i] = slash ? slash + 1 : paths[i];
+        snprintf(folders[i].text, sizeof folders[i].text, "%.*s.", (int)(names[i] - paths[i]),
+                 paths[i]);
+    }
+    return strcmp(names[0], names[1]) != 0 ||
+           su_check_output(folders[0].text, folders[1].text, NULL) ||
+           su_fail(j->error, SU_INVALID, "--trace and --scores name the same file");
+}
+
 static bool perform(const su_arguments *arguments, su_error *error) {
     job j = {.arguments = arguments,
              .exam = {.episodes = SU_TEST_EPISODES},
@@ -163,7 +180,7 @@ static bool perform(const su_arguments *arguments, su_error *error) {
         !su_argument_threads(&threads, arguments, error) ||
         !su_eval_changes(&j.changes, &j.change_count, arguments, error) ||
         !check_output(&j, j.trace_path, &trace) || !check_output(&j, j.scores_path, &scores) ||
-        !read_traced(&j))
+        !check_apart(&j) || !read_traced(&j))
         return false;
     j.exam.seed = (uint64_t)seed;
     const bool done = su_pool_run(threads ? threads : su_available_cores(), work, &j, error) &&

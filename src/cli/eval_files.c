@@ -78,10 +78,33 @@ su_guard su_trace_guard(bool force) {
         .kind = "a trace", .is_ours = is_trace, .if_foreign = force ? SU_FORCE : SU_REFUSE};
 }
 
+static bool ends_with_ending(const char *line, size_t length) {
+    for (size_t i = 0; i < SU_COUNT_OF(ENDINGS); i++) {
+        const size_t word = strlen(ENDINGS[i]);
+        if (length > word && line[length - word - 1] == ',' &&
+            memcmp(line + length - word, ENDINGS[i], word) == 0)
+            return true;
+    }
+    return false;
+}
+
+// A note after a row, or between two, makes the table the user's.
+static bool is_scores(const char *bytes, size_t size, const void *context) {
+    (void)context;
+    if (!su_begins_with(bytes, size, SCORES_HEADING))
+        return false;
+    for (const char *line = bytes + strlen(SCORES_HEADING), *end = bytes + size; line < end;) {
+        const char *next = memchr(line, '\n', (size_t)(end - line));
+        if (!next || !ends_with_ending(line, (size_t)(next - line)))
+            return false;
+        line = next + 1;
+    }
+    return true;
+}
+
 su_guard su_scores_guard(bool force) {
     return (su_guard){.kind = "a table of episodes",
-                      .is_ours = su_begins_with,
-                      .context = SCORES_HEADING,
+                      .is_ours = is_scores,
                       .if_foreign = force ? SU_FORCE : SU_REFUSE};
 }
 

@@ -62,11 +62,22 @@ static void only_our_own_output_is_replaced(void **state) {
              "&& swingup export -o p.h --name q" POLICY "&& swingup export -o p.onnx" POLICY);
     write_file("log.csv", "step,action,reward\n0,1,0.1\n1,0,0.2\n");
     shell(0, "sed 's/^#define Q_OUTPUTS/#define Q_MINE 1\\n&/' p.h >edited.h");
+    shell(0, "sed '1s/swingup [0-9.]*/swingup 0.1.0/; $d' edited.h >old.h");
+    write_file("old.onnx", "\x08\x07\x12\x07swingup\x1a\x05"
+                           "0.1.0 and a graph");
+    shell(0, "cp s.csv noted.csv && echo 'episode 7 is the odd one' >>noted.csv");
     static const char *const cases[][2] = {
-        {"0.safetensors", "eval --trace"}, {"study.yaml", "eval --trace"},
-        {"log.csv", "eval --trace"},       {"s.csv", "eval --trace"},
-        {"t.csv", "eval --scores"},        {"edited.h", "export -o"},
-        {"p.onnx", "export -f c -o"},      {"results/study/runs.journal", "export -f onnx -o"},
+        {"0.safetensors", "eval --trace"},
+        {"study.yaml", "eval --trace"},
+        {"log.csv", "eval --trace"},
+        {"s.csv", "eval --trace"},
+        {"t.csv", "eval --scores"},
+        {"edited.h", "export -o"},
+        {"p.onnx", "export -f c -o"},
+        {"results/study/runs.journal", "export -f onnx -o"},
+        {"old.h", "export -o"},
+        {"old.onnx", "export -o"},
+        {"noted.csv", "eval --scores"},
     };
     for (size_t i = 0; i < SU_COUNT_OF(cases); i++) {
         su_line_of_text script;
@@ -75,6 +86,7 @@ static void only_our_own_output_is_replaced(void **state) {
                  cases[i][1]);
         assert_fails(2, script.text, "--force");
     }
+    assert_fails(2, "swingup eval --force --trace new.csv --scores ./new.csv" POLICY, "same file");
     assert_prints("swingup export --force -o edited.h" POLICY "&& cat edited.h", "EDITED_CONTROLS");
     assert_prints("swingup eval --force --trace log.csv" POLICY "&& cat log.csv", "step,torque");
 }
