@@ -1,5 +1,6 @@
 #include "eval/evaluate.h"
 
+#include <float.h>
 #include <string.h>
 
 #include "core/numeric.h"
@@ -25,16 +26,22 @@ su_random su_validation_start(uint64_t seed, int64_t episode) {
 }
 
 // Sums are taken from the first value, so that the variance does not cancel away, and in a unit
-// near it, so that they do not overflow. The unit is a power of two, and so changes no bit.
+// near the largest, so that squares neither overflow nor vanish. The unit is a power of two, and so
+// changes no bit.
 typedef struct {
     double count, unit, first, sum, squares;
 } moments;
 
 static void add_value(moments *m, double value) {
-    if (m->count++ == 0) {
-        m->unit = isfinite(value) ? exp2(logb(fmax(1, fabs(value)))) : 1;
-        m->first = value / m->unit;
+    if (m->count == 0)
+        m->unit = DBL_MIN;
+    if (isfinite(value) && fabs(value) >= 2 * m->unit) {
+        const double unit = exp2(logb(value)), ratio = m->unit / unit;
+        *m =
+            (moments){m->count, unit, m->first * ratio, m->sum * ratio, m->squares * ratio * ratio};
     }
+    if (m->count++ == 0)
+        m->first = value / m->unit;
     const double offset = value / m->unit - m->first;
     m->sum += offset;
     m->squares += offset * offset;

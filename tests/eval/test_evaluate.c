@@ -151,16 +151,19 @@ static void failed_episodes_are_counted_and_leave_no_spread(void **state) {
     su_task_destroy(task);
 }
 
-static void huge_rewards_keep_their_mean_and_spread(void **state) {
+static void huge_and_tiny_rewards_keep_their_mean_and_spread(void **state) {
     (void)state;
     su_task *task = gauge();
     su_policy *policy = policy_for(task, SU_HEAD_TANH);
-    su_evaluation plain, huge;
+    su_evaluation plain, scaled;
     assert_true(su_policy_evaluate(&plain, policy, task, 0, 1000, NULL));
-    assert_true(
-        su_policy_evaluate(&huge, policy, changed(task, "task.gain", "1e306"), 0, 1000, NULL));
-    assert_near(huge.mean / 1e306, plain.mean, 1e-9);
-    assert_near(huge.sd / 1e306, plain.sd, 1e-9);
+    static const double gains[] = {1e306, 1e-200};
+    for (size_t i = 0; i < SU_COUNT_OF(gains); i++) {
+        changed(task, "task.gain", su_real_text(gains[i]).text);
+        assert_true(su_policy_evaluate(&scaled, policy, task, 0, 1000, NULL));
+        assert_near(scaled.mean / gains[i], plain.mean, 1e-9);
+        assert_near(scaled.sd / gains[i], plain.sd, 1e-9);
+    }
     su_policy_destroy(policy);
     su_task_destroy(task);
 }
@@ -354,7 +357,7 @@ int main(void) {
         cmocka_unit_test(episodes_are_those_of_a_controller_on_the_test_starts),
         cmocka_unit_test(a_saturated_control_stays_within_the_declared_bound),
         cmocka_unit_test(failed_episodes_are_counted_and_leave_no_spread),
-        cmocka_unit_test(huge_rewards_keep_their_mean_and_spread),
+        cmocka_unit_test(huge_and_tiny_rewards_keep_their_mean_and_spread),
         cmocka_unit_test(a_task_is_measured_by_what_it_declares),
         cmocka_unit_test(the_acrobots_metrics_keep_their_values),
         cmocka_unit_test(validation_has_starts_of_its_own),
