@@ -85,12 +85,10 @@ typedef struct {
 
     // Optional: true if all training episodes under one policy are the same.
     bool (*is_deterministic)(const su_task *task);
-    union {
-        const struct su_stepper *stepper, *engine;
-    };                  // what steps it; NULL for a task in lanes
-    su_physics physics; // of a task in lanes
-    bool is_replayed;   // its stepper cannot save an episode: see playback.c
-    double step_cost;   // roughly, in nanoseconds for one environment
+    const struct su_stepper *stepper; // what steps it; NULL for a task in lanes
+    su_physics physics;               // of a task in lanes
+    bool is_replayed;                 // its stepper cannot save an episode: see playback.c
+    double step_cost;                 // roughly, in nanoseconds for one environment
     int usual_steps; // optional: an episode's length, where the default max_steps is only a guard
     int block_lanes; // optional: overrides su_task_block_lanes
 
