@@ -1,6 +1,7 @@
 sources += files(
   'conditions.c',
   'envs.c',
+  'library.c',
   'playback.c',
   'plugin.c',
   'plugin_check.c',

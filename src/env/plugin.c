@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/checksum.h"
 #include "core/file.h"
 #include "core/words.h"
+#include "env/library.h"
 #include "env/plugin_type.h"
 
 // Since 1, the state stays in float64 and the controls within their bounds.
@@ -18,15 +18,6 @@ static const char NO_HELP[] = "A setting of the plug-in";
 
 // In microseconds, where a plug-in states none.
 static const double PLAIN_COST = 0.05, SIMULATOR_COST = 20;
-
-typedef struct {
-    su_resource resource;
-    void *handle;
-} library;
-
-static void close_library(su_resource *resource) {
-    dlclose(((library *)resource)->handle);
-}
 
 static bool is_deterministic(const su_task *task) {
     return su_plugin_of(task)->deterministic;
@@ -154,29 +145,11 @@ static void describe(su_plugin_type *t, su_arena *arena, const su_plugin *plugin
     describe_observations(t, arena);
 }
 
-static const su_plugin *open_plugin(library *opened, su_arena *arena, const char *file,
-                                    su_error *error) {
-    opened->handle = dlopen(file, RTLD_NOW | RTLD_LOCAL);
-    if (!opened->handle) {
-        su_fail(error, SU_INVALID, "cannot load it as a shared object: %s", dlerror());
-        return NULL;
-    }
-    opened->resource.release = close_library;
-    su_arena_own(arena, &opened->resource);
-    const su_plugin *plugin = dlsym(opened->handle, "su_plugin_task");
+static const su_plugin *find_plugin(const su_library *library, su_error *error) {
+    const su_plugin *plugin = dlsym(library->handle, "su_plugin_task");
     if (!plugin)
         su_fail(error, SU_INVALID, "it does not define su_plugin_task");
     return plugin && su_plugin_check(plugin, error) ? plugin : NULL;
-}
-
-// The files that its settings name by default need not exist, until they are found for a study.
-static bool identify_build(su_task *task, su_error *error) {
-    su_text file = {0};
-    const bool read = su_file_read(&file, task->plugin, SIZE_MAX, error);
-    task->plugin_checksum = su_checksum(file.bytes, file.length, 0);
-    su_text_free(&file);
-    su_task_find_files(task, NULL, NULL);
-    return read;
 }
 
 static su_task *load(const char *path, su_error *error) {
@@ -187,10 +160,9 @@ static su_task *load(const char *path, su_error *error) {
         return NULL;
     }
     su_arena arena = {0};
-    library *opened = SU_SCRATCH(&arena, library, 1);
     su_plugin_type *type = SU_SCRATCH(&arena, su_plugin_type, 1);
-    const su_plugin *plugin =
-        su_arena_check(&arena, error) ? open_plugin(opened, &arena, file.text, error) : NULL;
+    const su_library *library = su_library_open(&arena, file.text, error);
+    const su_plugin *plugin = library ? find_plugin(library, error) : NULL;
     if (!plugin) {
         su_arena_free(&arena);
         return NULL;
@@ -200,11 +172,11 @@ static su_task *load(const char *path, su_error *error) {
     if (!task)
         return NULL;
     task->plugin = type->type.source.value;
-    task->library = opened->handle;
-    if (identify_build(task, error))
-        return task;
-    su_task_destroy(task);
-    return NULL;
+    task->library = library->handle;
+    task->plugin_checksum = library->checksum;
+    // The files that its settings name by default need not exist, until they are found for a study.
+    su_task_find_files(task, NULL, NULL);
+    return task;
 }
 
 su_task *su_task_load_plugin(const char *path, su_error *error) {

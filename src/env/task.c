@@ -12,6 +12,8 @@
 #include "core/words.h"
 #include "env/registry.h"
 
+enum { MAX_FILE_SIZE = 1 << 30 }; // of one that a setting names
+
 // A block's step should take about this long, in nanoseconds, to be worth a thread's while.
 static const double BLOCK_COST = 20e3;
 
@@ -212,7 +214,7 @@ static bool find_file(uint64_t *checksum, su_task *task, const su_setting *setti
     if (!realpath(given.text[0] == '/' ? given.text : joined.text, absolute.text))
         return su_fail_errno(error, "cannot find %s", given.text);
     su_text file = {0};
-    const bool found = su_file_read(&file, absolute.text, SIZE_MAX, error) &&
+    const bool found = su_file_read(&file, absolute.text, MAX_FILE_SIZE, error) &&
                        su_setting_parse(task->settings, setting, absolute.text, error);
     *checksum = su_checksum(file.bytes, file.length, *checksum);
     su_text_free(&file);

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/file.h"
 #include "env/dial.h"
 #include "env/plugin_type.h"
 #include "env/solo.h"
@@ -120,6 +121,31 @@ static void a_bad_file_is_refused_by_name(void **state) {
     }
 }
 
+static void install(const char *built, const char *path) {
+    su_text file = {0};
+    assert_true(su_file_read(&file, built, SIZE_MAX, NULL) && su_file_write(path, &file, NULL));
+    su_text_free(&file);
+}
+
+static void old_code_never_runs_under_a_new_build(void **state) {
+    (void)state;
+    su_error error;
+    const char *path = DIAL_PLUGIN ".rebuilt";
+    install(DIAL_PLUGIN, path);
+    su_task *old = load(path);
+    install(DIAL_PLUGIN, path);
+    su_task_destroy(load(path));
+    install(PUCK_PLUGIN, path);
+    assert_null(su_task_load_plugin(path, &error));
+    assert_contains(error.message, "has changed since this process loaded it");
+    su_task_destroy(old);
+    su_task *rebuilt = load(path);
+    assert_string_equal(rebuilt->type->name, "Puck-v0");
+    su_task_destroy(load(path));
+    su_task_destroy(rebuilt);
+    assert_int_equal(unlink(path), 0);
+}
+
 static void check_refusal(const su_plugin *plugin, const char *reason) {
     su_error error = {0};
     su_plugin_check(plugin, &error);
@@ -191,6 +217,7 @@ int main(void) {
         cmocka_unit_test(a_value_that_is_not_finite_ends_the_episode),
         cmocka_unit_test(a_bare_file_name_means_the_present_folder),
         cmocka_unit_test(a_bad_file_is_refused_by_name),
+        cmocka_unit_test(old_code_never_runs_under_a_new_build),
         cmocka_unit_test(a_bad_declaration_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
