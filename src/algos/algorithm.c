@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/suggest.h"
+#include "policy/origin.h"
 
 // One line an algorithm.
 // clang-format off
@@ -67,14 +68,11 @@ bool su_check_floats(const char *setting, double floats, su_error *error) {
 }
 
 // All but the head, which only the algorithm can judge.
-static bool check_start(const su_policy *start, const su_shape *wanted, su_error *error) {
-    const su_shape *shape = &start->shape;
-    if (shape->width[0] != wanted->width[0] || start->control_size != su_shape_outputs(wanted))
-        return su_fail_setting(error, "start_from",
-                               "the policy maps %d inputs to %d controls, but the task, with any "
-                               "history, has %d and %d",
-                               shape->width[0], start->control_size, wanted->width[0],
-                               su_shape_outputs(wanted));
+static bool check_start(const su_plan *plan, const su_shape *wanted, su_error *error) {
+    const su_shape *shape = &plan->start_from->shape;
+    su_error cause;
+    if (!su_policy_check_fit(plan->start_from, plan->task, &cause))
+        return su_fail_setting(error, "start_from", "%s", cause.message);
     if (shape->depth != wanted->depth ||
         memcmp(shape->width, wanted->width, (size_t)shape->depth * sizeof *shape->width) != 0) {
         static const su_setting network[] = {SU_NETWORK_SETTINGS("", "")};
@@ -95,7 +93,7 @@ bool su_algorithm_accepts(const su_algorithm *algorithm, su_plan plan, su_error 
     su_error cause;
     if (!su_shape_check(&shape, &cause))
         return su_fail_setting(error, "hidden", "%s", cause.message);
-    if (plan.start_from && !check_start(plan.start_from, &shape, error))
+    if (plan.start_from && !check_start(&plan, &shape, error))
         return false;
     plan.genes = su_shape_parameters(plan.start_from ? &plan.start_from->shape : &shape);
     return !algorithm->accepts || algorithm->accepts(&plan, error);

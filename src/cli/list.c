@@ -9,7 +9,6 @@
 #include "config/yaml.h"
 #include "core/suggest.h"
 #include "core/words.h"
-#include "env/plugin.h"
 
 static const su_option options[] = {
     {"plugin", 0, "PATH", "Show the task in this shared object, which runs its code"},

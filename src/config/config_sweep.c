@@ -1,5 +1,7 @@
 // Expands the entries under `experiments` into cells. An entry is a grid or a list
 // of grids, and a grid without `sweep` has one cell.
+#include <stdio.h>
+
 #include "config/config_parts.h"
 #include "config/halving.h"
 
@@ -121,6 +123,10 @@ static bool add_cell(su_study_builder *builder, const char *group, const su_node
     const bool read = choose_values(&chosen, &scratch, index, error) &&
                       su_config_read_cell(cell, builder, &chosen, error);
     su_arena_free(&scratch);
+    // The line at fault may serve many cells.
+    if (!read && cell->algorithm && su_node_get(sweep_of(grid), "algorithm"))
+        snprintf(strchr(error->message, 0), sizeof error->message - strlen(error->message),
+                 " (for %s)", cell->algorithm->name);
     if (!read)
         return false;
     builder->total_runs +=

@@ -34,7 +34,8 @@ bool su_node_expect(const su_node *node, su_node_kind kind, su_error *error) {
 bool su_node_check_keys(const su_node *map, const char *const *known, su_error *error) {
     if (!su_node_expect(map, SU_NODE_MAP, error))
         return false;
-    for (const su_node *entry = map->items; entry < map->items + map->count; entry++) {
+    for (size_t i = 0; i < map->count; i++) {
+        const su_node *entry = &map->items[i];
         const char *const *name = known;
         while (*name && strcmp(*name, entry->key) != 0)
             name++;

@@ -26,12 +26,29 @@ typedef struct {
 static const char *const reserved_settings[] = {"name", "plugin", "max_steps", NULL};
 static const char *const reserved_columns[] = {"step", "reward", NULL};
 // The other columns of runs.csv, and what a claim may name instead of a metric.
-static const char *const reserved_metrics[] = {
-    "experiment", "method",     "task",       "algorithm",   "run",
-    "seed",       "status",     "cause",      "steps",       "episodes",
-    "updates",    "seconds",    "milestone",  "policy",      "train_score",
-    "test_score", "best_score", "best_steps", "best_policy", "validation_score",
-    NULL};
+static const char *const reserved_metrics[] = {"experiment",
+                                               "method",
+                                               "task",
+                                               "algorithm",
+                                               "run",
+                                               "seed",
+                                               "status",
+                                               "cause",
+                                               "steps",
+                                               "episodes",
+                                               "updates",
+                                               "seconds",
+                                               "milestone",
+                                               "policy",
+                                               "train_score",
+                                               "test_score",
+                                               "best_score",
+                                               "best_steps",
+                                               "best_policy",
+                                               "validation_score",
+                                               "validation_episodes",
+                                               "resumed_inexactly",
+                                               NULL};
 
 static bool is_spelled_with(const char *name, const char *first, const char *others) {
     const size_t length = strlen(name);

@@ -59,7 +59,7 @@ static bool open_output(su_report *report, const char *output, su_listener liste
         access(page.text, F_OK) == 0 && !su_file_examine(page.text, has_page_mark, NULL))
         return su_fail(error, SU_INVALID,
                        "%s is not from a swingup report, and would be overwritten; move it, or "
-                       "choose another folder with -o",
+                       "choose another folder",
                        page.text);
     report->ledger = su_ledger_open(output, listener, error);
     return report->ledger && su_make_folder(su_path_in(output, "figures").text, error);

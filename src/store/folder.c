@@ -78,7 +78,7 @@ bool su_folder_claim(const char *folder, bool known, su_listener listener, su_er
             !su_file_examine(journal.text, su_is_journal, NULL))
             return su_fail(error, SU_INVALID,
                            "%s is not a results folder, and swingup would write over its %s; move "
-                           "that away, choose another folder with -o, or give --force to have it "
+                           "that away, choose another folder, or give --force to have it "
                            "set aside",
                            folder, OUR_NAMES[i]);
     const su_guard guard = {

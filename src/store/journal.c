@@ -55,7 +55,7 @@ su_journal *su_journal_open_to_write(const char *folder, const char *if_in_use, 
     return open_journal(folder,
                         if_in_use ? if_in_use
                                   : "is in use by another swingup process; wait for it to finish, "
-                                    "or choose another folder with -o",
+                                    "or choose another folder",
                         error);
 }
 

@@ -134,13 +134,12 @@ static bool check_settings(const meeting *m, su_error *error) {
     if (is_undone)
         advise(&advice, m);
     const su_text *words = &m->differences[first].words;
-    su_fail(
-        error, SU_INVALID,
-        "%.200s holds results of '%.100s' with other settings: %.500s. Nothing was changed. To "
-        "proceed, restore the settings, choose another folder with -o, add the experiment under "
-        "a new name, or delete the folder%s%s",
-        m->held->folder, study->experiments[first].name, words->bytes ? words->bytes : "",
-        advice.bytes ? "." : "", advice.bytes ? advice.bytes : "");
+    su_fail(error, SU_INVALID,
+            "%.200s holds results of '%.100s' with other settings: %.500s. Nothing was changed. To "
+            "proceed, restore the settings, choose another folder, add the experiment under "
+            "a new name, or delete the folder%s%s",
+            m->held->folder, study->experiments[first].name, words->bytes ? words->bytes : "",
+            advice.bytes ? "." : "", advice.bytes ? advice.bytes : "");
     su_text_free(&advice);
     return false;
 }
@@ -158,7 +157,7 @@ static bool check_outdated(const meeting *m, size_t index, su_error *error) {
                "%.200s holds results of '%.100s' that were trained %s. New runs would not be "
                "like them, and the config asks for %d where %d are stored. Nothing was changed. "
                "To proceed, lower its `runs`, add the experiment under a new name, or choose "
-               "another folder with -o",
+               "another folder",
                m->held->folder, experiment->name, m->differences[index].outdated.text,
                experiment->runs, whole);
 }
@@ -195,7 +194,7 @@ static bool take_all_over(const meeting *m, su_error *error) {
     if (outdated > 0)
         su_notify(m->held->listener,
                   "'%.200s' was trained %s. It stays in the report as it is%s; to train anew, "
-                  "choose another folder with -o",
+                  "choose another folder",
                   study->experiments[example].name, m->differences[example].outdated.text,
                   outdated > 1 ? su_format(&m->held->arena, ", like %zu more", outdated - 1) : "");
     return true;
@@ -278,12 +277,11 @@ static bool check_against_journal(const su_holdings *held, const json_t *manifes
             unknown -= stored_runs(held, su_trial_key(key, trial), INT_MAX);
     }
     return unknown == 0 ||
-           su_fail(
-               error, SU_FAILED,
-               "%s/" SU_PROVENANCE_FILE " is missing or damaged, and %zu stored runs are not "
-               "from this config. Nothing was changed. To proceed, restore that file, run the "
-               "config and the version of swingup that made them, or choose another folder with -o",
-               held->folder, unknown);
+           su_fail(error, SU_FAILED,
+                   "%s/" SU_PROVENANCE_FILE " is missing or damaged, and %zu stored runs are not "
+                   "from this config. Nothing was changed. To proceed, restore that file, run the "
+                   "config and the version of swingup that made them, or choose another folder",
+                   held->folder, unknown);
 }
 
 bool su_resume_check(su_holdings *held, json_t *manifest, json_t *stored, bool force,

@@ -160,7 +160,7 @@ static void a_policy_that_does_not_fit_is_refused(void **state) {
     assert_refused("sac", "hidden=[3,2]", plan, "activation: must be tanh");
     assert_refused("dqn", "hidden=[3,2] activation=tanh", plan, "start_from: the policy gives");
     plan.task = other;
-    assert_refused("es", "hidden=[3,2]", plan, "start_from: the policy maps 2 inputs");
+    assert_refused("es", "hidden=[3,2]", plan, "start_from: the policy maps 2 observations");
     su_policy_destroy(saved);
     su_task_destroy(task);
     su_task_destroy(other);
