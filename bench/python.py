@@ -53,16 +53,15 @@ def training_rate(
 
 def against_bare_loop(bench: Bench) -> None:
     rows = []
-    for task, learner in [("LunarLander-v3", PPO), ("Hopper-v5", PPO), ("Swimmer-v5", ARS)]:
-        steps = bench.scaled(32) * 2048
-        (bare,) = bench.peer("with_python", PACKAGES, [{"task": task, "steps": steps}])
-        one, two = (
-            max(
-                training_rate(bench, {"gymnasium": task}, learner, steps, cores)
-                for _ in range(bench.repeats)
-            )
-            for cores in (1, 2)
-        )
+    ppo_steps = bench.scaled(128) * 2048
+    ars_steps = (4 + bench.scaled(20)) * 16_000  # whole generations, after its first 48 episodes
+    for task, learner, steps in [
+        ("LunarLander-v3", PPO, ppo_steps),
+        ("Hopper-v5", PPO, ppo_steps),
+        ("Swimmer-v5", ARS, ars_steps),
+    ]:
+        (bare,) = bench.peer("with_python", PACKAGES, [{"task": task, "steps": steps // 4}])
+        one, two = (training_rate(bench, {"gymnasium": task}, learner, steps, n) for n in (1, 2))
         share = one / (bare.rate or float("nan"))
         rows.append(
             [
@@ -76,8 +75,9 @@ def against_bare_loop(bench: Bench) -> None:
     table(
         "Gymnasium's environments",
         "Steps a second of one run's training on one core, with default settings, beside a Python "
-        "loop that only steps one environment at random and resets it. Starting Python, validation "
-        f"and the test are not counted. Versions: {versions('gymnasium', 'box2d', 'mujoco')}.",
+        "loop that only steps one environment at random and resets it. Validation, the test and "
+        "the start of the first worker are not counted. "
+        f"Versions: {versions('gymnasium', 'box2d', 'mujoco')}.",
         ["Workload", "swingup", "Bare loop", "Share", "On two cores"],
         rows,
     )
