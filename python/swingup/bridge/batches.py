@@ -28,6 +28,7 @@ class GymnasiumBatch:
     def __init__(self, make: Callable[[], gymnasium.Env[Any, Any]], flatten: Flatten) -> None:
         self.make, self.flatten = make, flatten
         self.envs: dict[int, gymnasium.Env[Any, Any]] = {}
+        self.direction = 1
 
     def reset(self, rows: Rows, slots: list[int], seeds: list[int]) -> None:
         for i, slot in enumerate(slots):
@@ -43,13 +44,14 @@ class GymnasiumBatch:
 
     def step(self, rows: Rows, slots: list[int], actions: Any) -> list[Any]:
         envs, flatten = self.envs, self.flatten
-        outcomes = []
-        for i, slot in enumerate(slots):
-            observation, reward, terminated, truncated, _ = envs[slot].step(actions[i])
+        outcomes: list[Any] = [0] * (3 * len(slots))
+        self.direction = -self.direction  # those stepped last are still in the cache
+        for i in range(len(slots))[:: self.direction]:
+            observation, reward, terminated, truncated, _ = envs[slots[i]].step(actions[i])
             rows[i] = flatten(observation) if flatten else observation
             if not isinstance(reward, float | int):
                 reward = np.asarray(reward).item()
-            outcomes += [reward, bool(terminated), bool(truncated)]
+            outcomes[3 * i : 3 * i + 3] = reward, bool(terminated), bool(truncated)
         return outcomes
 
     def close(self) -> None:
