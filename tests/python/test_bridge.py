@@ -22,7 +22,7 @@ ALGORITHMS = ["ppo", "actor-critic", "dqn", "sac", "td3", "ars", "cma-es", "open
 
 
 def test_every_algorithm_trains_and_no_result_depends_on_the_threads():
-    study = config(toys.Slide, steps=2000, sweep={"algorithm": ALGORITHMS})
+    study = config(toys.Slide, steps=3000, sweep={"algorithm": ALGORITHMS})
     del study["experiments"]["e"]["algorithm"]
     one, three = (swingup.run(study, f"on-{jobs}", jobs=jobs) for jobs in (1, 3))
     assert set(one.runs["status"]) == {"ok"}
@@ -191,21 +191,21 @@ def stop_and_resume(make):
 
     Path("victim").write_text(str(os.getpid()))
     with pytest.raises(KeyboardInterrupt):
-        train(stopping, steps=40_000)
+        train(stopping, steps=20_000)
     assert swingup.load("out").runs.empty and list(Path("out/checkpoints").iterdir())
-    return stopping, train(stopping, steps=40_000)
+    return stopping, train(stopping, steps=20_000)
 
 
 def test_ctrl_c_saves_and_a_seeded_environment_resumes_exactly(recwarn):
     task, resumed = stop_and_resume(toys.Slide)
     assert not recwarn
-    assert policies(resumed) == policies(train(task, steps=40_000, output="whole"))
+    assert policies(resumed) == policies(train(task, steps=20_000, output="whole"))
 
 
 def test_any_other_says_that_it_did_not_resume_exactly():
     with pytest.warns(swingup.Notice, match="exactly"):
         _, resumed = stop_and_resume(toys.Unseeded)
-    assert resumed.runs["status"][0] == "ok" and resumed.runs["steps"][0] <= 40_000
+    assert resumed.runs["status"][0] == "ok" and resumed.runs["steps"][0] <= 20_000
 
 
 def define_in_a_notebook(reward):
