@@ -7,7 +7,7 @@ templates:
   ars: &ars {algorithm: ars, method: ars, budget: {steps: 1e6}}
 experiments:
   ppo-lander: {<<: *ppo, task: LunarLander-v3}
-  ars-lander: {<<: *ars, task: LunarLander-v3}
+  ars-lander: {<<: *ars, task: LunarLander-v3, runs: 3}
   ppo-hopper: {<<: *ppo, task: Hopper-v5}
   ars-hopper: {<<: *ars, task: Hopper-v5, runs: 3, survival_bonus: 1}
   ppo-swimmer: {<<: *ppo, task: Swimmer-v5, runs: 3}
