@@ -123,7 +123,8 @@ def learning(bench: Bench) -> None:
     compare(
         bench,
         "Learners",
-        "Steps a second of 8 runs on `Acrobot-v1`, or `Pendulum-v1` for SAC and TD3, on one core, with the same networks, batches "
+        "Steps a second of 8 runs on `Acrobot-v1`, or `Pendulum-v1` for SAC and TD3, on one core, "
+        "with the same networks, batches "
         "and updates. Our time is the whole process, and a peer's is its training alone. "
         "rejax takes one run or all side by side, whichever is faster, and Stable-Baselines3 takes "
         "a quarter of one.",

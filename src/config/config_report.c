@@ -106,11 +106,13 @@ static const char *difference(const su_experiment *a, const su_experiment *b, co
 
 // The runs of a sweep's cells are pooled, so all on both sides must be measured alike.
 static bool check_testable(const su_study *study, const su_claim *claim, su_error *error) {
-    const su_experiment *first = NULL, *end = study->experiments + study->experiment_count;
-    for (const su_experiment *cell = study->experiments; cell < end; cell++) {
+    const su_experiment *first = study->experiments;
+    while (!is_called(first, claim->better))
+        first++;
+    for (size_t i = 0; i < study->experiment_count; i++) {
+        const su_experiment *cell = &study->experiments[i];
         if (!is_called(cell, claim->better) && !is_called(cell, claim->worse))
             continue;
-        first = first ? first : cell;
         const char *cause = difference(first, cell, claim->metric);
         if (cause)
             return su_node_fail(

@@ -254,7 +254,7 @@ void su_draw_charts(su_figure *figure, su_panel *panels, const su_chart *charts,
                     su_grid grid) {
     // Rows of nearly equal length: four charts stand two by two, not three and one.
     const size_t rows = SU_DIVIDE_UP(count, (size_t)grid.columns);
-    const size_t columns = SU_DIVIDE_UP(count, rows);
+    const size_t columns = SU_MAX(SU_DIVIDE_UP(count, rows), 1);
     grid.columns = (int)columns;
     double axis_room = 0, label_room = 0;
     for (size_t i = 0; i < count; i++) {

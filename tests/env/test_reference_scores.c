@@ -34,7 +34,7 @@ static void score(double *mean, double *error, su_task *task, controller *act, i
         for (uint64_t open = UINT64_MAX; open;) {
             for (uint64_t left = open; left;) {
                 const int lane = su_pop_lane(&left);
-                double seen[MOST_VALUES], control[MOST_VALUES];
+                double seen[MOST_VALUES], control[MOST_VALUES] = {0};
                 for (int i = 0; i < type->observation_size; i++)
                     seen[i] = su_envs_get(envs, envs->observation, i, lane);
                 if (act)
