@@ -1,5 +1,8 @@
 """Configs pass between swingup and PyYAML, in both directions, and keep their meaning."""
 
+import shutil
+import sys
+
 import pytest
 import yaml
 from conftest import ROOT, swingup
@@ -15,8 +18,11 @@ def cells(path):
 
 
 @pytest.mark.parametrize("config", sorted(ROOT.glob("configs/*.yaml")), ids=lambda path: path.stem)
-def test_a_config_that_pyyaml_rewrote_is_the_same_study(config, tmp_path):
-    copy = tmp_path / config.name
+def test_a_config_that_pyyaml_rewrote_is_the_same_study(config, tmp_path, monkeypatch):
+    monkeypatch.setenv("SWINGUP_PYTHON", sys.executable)
+    for plant in "crane.so", "tank.so":
+        shutil.copy(ROOT / "build" / "tests" / "env" / plant, tmp_path)
+    config, copy = tmp_path / shutil.copy(config, tmp_path), tmp_path / "copy.yaml"
     for flow in False, True:
         copy.write_text(yaml.dump(resolved(config), default_flow_style=flow, sort_keys=False))
         assert resolved(copy) == resolved(config)

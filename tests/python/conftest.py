@@ -1,6 +1,7 @@
 """Tests of the Python package, from python/ and against the library in build/."""
 
 import os
+import signal
 import sys
 from pathlib import Path
 
@@ -10,6 +11,8 @@ ROOT = Path(__file__).resolve().parents[2]
 os.environ.setdefault("SWINGUP_LIBRARY", str(ROOT / "build" / "src" / "libswingup.so"))
 os.environ["SWINGUP_PYTHON"] = sys.executable
 sys.path.insert(0, str(ROOT / "python"))
+# A shell starts a background job with Ctrl-C ignored, and Python would leave it so.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.fixture(autouse=True)
