@@ -16,10 +16,10 @@ templates:
 
 experiments:
   learn:
-    runs: 3
-    sweep:
-      algorithm: [actor-critic, ppo, dqn, sac, td3]
-      task: *tasks
+    - runs: 7
+      sweep: {algorithm: [actor-critic, ppo, dqn], task: *tasks}
+    - runs: 3 # they take the longest
+      sweep: {algorithm: [sac, td3], task: *tasks}
   evolve:
     runs: 5
     sweep:

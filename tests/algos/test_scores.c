@@ -64,7 +64,7 @@ static void sac_and_td3_swing_the_pendulum_up_in_20000_steps(void **state) {
 
 static void dqn_solves_both_mountain_cars(void **state) {
     (void)state;
-    assert_median_above(defaults("MountainCar-v0", "dqn"), 1, -110);
+    assert_median_above(defaults("MountainCar-v0", "dqn"), 5, -110);
     assert_median_above(defaults("MountainCarContinuous-v0", "dqn"), 1, 90);
 }
 
