@@ -16,6 +16,7 @@ FEWEST_STEPS = {"actor-critic": 1000, "ppo": 4096, "dqn": 400, "sac": 100, "td3"
 
 # Each with the share of the budget that keeps it as brief.
 WIDTHS = [([], 1), ([7], 1), ([33], 0.5), ([37, 19], 0.2), ([129, 65], 0.05), ([300, 300], 0.02)]
+WITH_CRITICS = ("sac", "td3")  # of actions, which need a hidden layer
 POPULATIONS = [7, 64, 5000]
 CONDITIONS = {
     "conditions": {
@@ -72,7 +73,11 @@ def size_rows(bench: Bench) -> Iterator[list[str]]:
         cells = [
             experiment(bench, name, share=share) | {"hidden": hidden} for name in bench.algorithms
         ]
-        yield [f"`hidden: {hidden}`", *(training_rate(bench, cell) for cell in cells)]
+        rates = (
+            training_rate(bench, cell) if hidden or cell["algorithm"] not in WITH_CRITICS else ""
+            for cell in cells
+        )
+        yield [f"`hidden: {hidden}`", *rates]
     for size in POPULATIONS:
         row = [f"A population of {size:,}"]
         for name in bench.algorithms:
